@@ -1,0 +1,30 @@
+"""Fast DDS profiles. The default one loses large best-effort images."""
+
+import os
+from pathlib import Path
+
+PROFILE_VARIABLES = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+SMALLEST_USEFUL_BUFFER = 1 << 20
+FOLDER = Path(__file__).parent
+
+
+def receive_buffer_limit() -> int:
+    path = Path("/proc/sys/net/core/rmem_max")
+    return int(path.read_text()) if path.exists() else SMALLEST_USEFUL_BUFFER
+
+
+def prepare_for_any_camera() -> None:
+    """Call before rclpy.init. A user's own profile is left alone."""
+    has_own = any(os.environ.get(name) for name in PROFILE_VARIABLES)
+    if not has_own and receive_buffer_limit() >= SMALLEST_USEFUL_BUFFER:
+        os.environ.update(dict.fromkeys(PROFILE_VARIABLES, str(FOLDER / "any_camera.xml")))
+
+
+def loopback_environment(domain: int) -> dict[str, str]:
+    """Keeps every packet and port of the processes that get it on this machine."""
+    environment = dict.fromkeys(PROFILE_VARIABLES, str(FOLDER / "loopback.xml"))
+    environment |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "ROS_DOMAIN_ID": str(domain)}
+    environment |= {"ROS_STATIC_PEERS": "", "ROS_DISCOVERY_SERVER": ""}
+    if os.environ.get("ROS_DISTRO") == "humble":
+        environment["ROS_LOCALHOST_ONLY"] = "1"
+    return environment

@@ -1,0 +1,1 @@
+"""The node base and the conversions between records and messages."""

@@ -1,0 +1,167 @@
+"""The base of every node: lifecycle, parameters, diagnostics, and surviving bad messages."""
+
+import gc
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import fields
+from typing import Any, Generic
+
+from diagnostic_msgs.msg import DiagnosticArray
+from rcl_interfaces.msg import SetParametersResult
+from rclpy.clock import Clock, ClockType
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
+from rclpy.qos import QoSProfile
+
+from gait_common.errors import GaitError
+from gait_common.ros import qos
+from gait_common.ros.health import Health
+from gait_common.ros.parameters import declare_settings
+from gait_common.settings import SomeSettings, changed
+
+SUCCESS = TransitionCallbackReturn.SUCCESS
+
+
+class StageNode(LifecycleNode, Generic[SomeSettings]):
+    """Configuring loads `stage`, cleaning up frees it; only an active node has topics."""
+
+    def __init__(self, name: str, defaults: SomeSettings) -> None:
+        super().__init__(name)
+        self.settings = declare_settings(self, defaults)
+        self.stage: Any = None
+        self.health = Health(self)
+        self.while_active = ExitStack()
+        self._is_active = False
+        # Watchdogs must run when simulated time stands still.
+        self._steady_clock = Clock(clock_type=ClockType.STEADY_TIME)
+        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", qos.RESULTS)
+        self.create_timer(1.0, self._publish_diagnostics, clock=self._steady_clock)
+        self.add_on_set_parameters_callback(self._change_settings)
+
+    def load(self) -> Any:
+        """Builds the object that does the work. It has a `settings` attribute."""
+        raise NotImplementedError
+
+    def connect(self) -> None:
+        """Makes the topics and services, with the methods below."""
+        raise NotImplementedError
+
+    def details(self) -> dict[str, Any]:
+        """What the loaded stage adds to the diagnostics."""
+        return {}
+
+    def start(self) -> None:
+        """Goes active. Loads first, since a transition would swallow the reason for a failure."""
+        self.stage = self.load()
+        self.trigger_configure()
+        self.trigger_activate()
+        if not self._is_active:
+            raise GaitError("could not activate")
+
+    def publisher(self, kind: Any, topic: str, profile: QoSProfile) -> Any:
+        publisher = self.create_publisher(kind, topic, profile)
+        self.while_active.callback(self.destroy_publisher, publisher)
+        return publisher
+
+    def subscribe(
+        self, kind: Any, topic: str, callback: Callable[[Any], None], profile: QoSProfile
+    ) -> None:
+        subscription = self.create_subscription(kind, topic, self.guarded(topic, callback), profile)
+        self.while_active.callback(self.destroy_subscription, subscription)
+
+    def serve(self, kind: Any, name: str, callback: Callable[[Any], str]) -> None:
+        """For services that answer with success and a reason: the result, or the refusal."""
+
+        def answer(request: Any, response: Any) -> Any:
+            try:
+                text, response.success = callback(request), True
+            except GaitError as error:
+                text = str(error)
+            setattr(response, "reason" if hasattr(response, "reason") else "message", text)
+            return response
+
+        self.while_active.callback(self.destroy_service, self.create_service(kind, name, answer))
+
+    def every(self, seconds: float, subject: str, callback: Callable[[], None]) -> None:
+        timer = self.create_timer(
+            seconds, self.guarded(subject, callback), clock=self._steady_clock
+        )
+        self.while_active.callback(self.destroy_timer, timer)
+
+    def guarded(self, subject: str, callback: Callable[..., None]) -> Callable[..., None]:
+        """Whatever a message holds, it costs that message and not the node."""
+
+        def call(*arguments: Any) -> None:
+            try:
+                callback(*arguments)
+            except Exception as error:
+                self.health.counts[f"refused {subject}"] += 1
+                self.health.problem(
+                    subject, str(error) if isinstance(error, GaitError) else repr(error)
+                )
+
+        return call
+
+    def timed(self, callback: Callable[[Any], None]) -> Callable[[Any], None]:
+        """Marks the callback whose rate and latency the diagnostics give."""
+
+        def call(message: Any) -> None:
+            arrived_at = time.monotonic()
+            callback(message)
+            self.health.handled(arrived_at)
+
+        return call
+
+    def on_configure(self, state: Any) -> Any:
+        try:
+            self.stage = self.stage or self.load()
+        except GaitError as error:
+            self.get_logger().error(str(error))
+            return TransitionCallbackReturn.FAILURE
+        return SUCCESS
+
+    def on_activate(self, state: Any) -> Any:
+        try:
+            self.connect()
+        except Exception as error:
+            self.get_logger().error(f"cannot activate: {error}")
+            self.while_active.close()
+            return TransitionCallbackReturn.FAILURE
+        self._is_active = True
+        return SUCCESS
+
+    def on_deactivate(self, state: Any) -> Any:
+        self._is_active = False
+        self.while_active.close()
+        return SUCCESS
+
+    def on_cleanup(self, state: Any) -> Any:
+        self.stage = None
+        gc.collect()
+        return SUCCESS
+
+    def on_shutdown(self, state: Any) -> Any:
+        self.on_deactivate(state)
+        return self.on_cleanup(state)
+
+    def _change_settings(self, parameters: list[Any]) -> Any:
+        values = {p.name: p.value for p in parameters if p.name != "use_sim_time"}
+        try:
+            settings = changed(self.settings, values)
+            for name in (f.name for f in fields(settings) if f.metadata["at_load"] and self.stage):
+                if getattr(settings, name) != getattr(self.settings, name):
+                    raise GaitError(f"{name} is read when the node configures: clean it up first")
+        except GaitError as error:
+            return SetParametersResult(successful=False, reason=str(error))
+        self.settings = settings
+        if self.stage:
+            self.stage.settings = settings
+        return SetParametersResult(successful=True)
+
+    def _publish_diagnostics(self) -> None:
+        state = "active" if self._is_active else "inactive" if self.stage else "unconfigured"
+        message = DiagnosticArray(
+            status=[self.health.status(state, self.details() if self.stage else {})]
+        )
+        message.header.stamp = self.get_clock().now().to_msg()
+        self._diagnostics.publish(message)

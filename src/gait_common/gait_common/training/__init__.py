@@ -1,0 +1,1 @@
+"""The training loop, losses and export that both networks use. Needs the `train` extra."""

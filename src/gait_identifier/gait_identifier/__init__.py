@@ -1,0 +1,1 @@
+"""Tracks to silhouette sets, and silhouette sets to embeddings and names."""

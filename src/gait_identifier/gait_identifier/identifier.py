@@ -1,0 +1,67 @@
+"""The fourth stage: silhouette sets to embeddings and names."""
+
+import numpy as np
+
+from gait_common.records import GaitIdentity, SilhouetteSet
+from gait_identifier.embedder import GaitEmbedder, StreamingSet
+from gait_identifier.gallery import Gallery
+from gait_identifier.roster import Answer, Roster
+from gait_identifier.settings import IdentifierSettings
+
+MOST_STREAMS = 32
+"""Each holds about a megabyte. One that is pushed out is rebuilt from its next message."""
+
+
+class GaitIdentifier:
+    def __init__(self, settings: IdentifierSettings, embedder: GaitEmbedder) -> None:
+        self.settings, self.embedder = settings, embedder
+        self.gallery = Gallery(settings.gallery)
+        self.too_short = 0
+        self._streams: dict[int, tuple[int, StreamingSet]] = {}
+        self._revision: tuple[int, ...] | None = None
+        self.refresh()
+
+    def refresh(self) -> bool:
+        """Reads the gallery again if it has changed, and says whether it had."""
+        if (revision := self.gallery.revision()) == self._revision:
+            return False
+        self.roster = Roster(self.gallery.embeddings(self.embedder))
+        self._revision = revision
+        return True
+
+    def update(self, sets: list[SilhouetteSet]) -> list[GaitIdentity]:
+        identities = []
+        calibration = self.embedder.calibration.detected
+        for newest in sets:
+            if len(newest.silhouettes) < self.settings.min_silhouettes:
+                self.too_short += 1
+            elif (embedding := self._stream_of(newest).update(newest)) is not None:
+                answer = self.name(embedding)
+                identities.append(
+                    GaitIdentity(
+                        newest.track_id,
+                        newest.stretch,
+                        len(newest.silhouettes),
+                        embedding,
+                        calibration.slope,
+                        calibration.threshold,
+                        answer.name,
+                        answer.nearest,
+                        answer.probability,
+                    )
+                )
+        return identities
+
+    def name(self, embedding: np.ndarray) -> Answer:
+        return self.roster.answer(
+            embedding, self.embedder.calibration.detected, self.settings.name_probability
+        )
+
+    def _stream_of(self, newest: SilhouetteSet) -> StreamingSet:
+        stretch, stream = self._streams.pop(newest.track_id, (None, None))
+        if stream is None or stretch != newest.stretch:
+            stream = StreamingSet(self.embedder)
+        self._streams[newest.track_id] = (newest.stretch, stream)
+        if len(self._streams) > MOST_STREAMS:
+            del self._streams[next(iter(self._streams))]
+        return stream

@@ -1,0 +1,42 @@
+"""silhouette_accumulator: tracks -> silhouette_sets."""
+
+from typing import Any
+
+from gait_msgs.msg import SilhouetteSets, Tracks
+
+from gait_common.ros import conversions, qos
+from gait_common.ros.node import StageNode
+from gait_common.ros.process import run_node
+from gait_identifier.accumulator import SilhouetteAccumulator
+from gait_identifier.quality import Rejection
+from gait_identifier.settings import AccumulatorSettings
+
+
+class AccumulatorNode(StageNode[AccumulatorSettings]):
+    def __init__(self) -> None:
+        super().__init__("silhouette_accumulator", AccumulatorSettings())
+
+    def load(self) -> SilhouetteAccumulator:
+        return SilhouetteAccumulator(self.settings)
+
+    def connect(self) -> None:
+        self._sets = self.publisher(SilhouetteSets, "silhouette_sets", qos.RESULTS)
+        self.subscribe(Tracks, "tracks", self.timed(self._accumulate), qos.RESULTS)
+
+    def details(self) -> dict[str, Any]:
+        rejected = {
+            f"rejected: {reason.value}": self.stage.rejections[reason] for reason in Rejection
+        }
+        return {"accepted": self.stage.accepted, **rejected}
+
+    def _accumulate(self, message: Any) -> None:
+        if sets := self.stage.update(conversions.read_tracks(message)):
+            self._sets.publish(conversions.sets_message(sets, message.header))
+
+
+def main() -> None:
+    run_node(AccumulatorNode)
+
+
+if __name__ == "__main__":
+    main()

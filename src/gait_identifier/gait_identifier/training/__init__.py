@@ -1,0 +1,1 @@
+"""GaitSet in torch: definition, training and export. Needs the `train` extra."""

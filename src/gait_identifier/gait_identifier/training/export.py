@@ -1,0 +1,65 @@
+"""A trained GaitSet as the one ONNX graph that the run time uses."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from gait_common.progress import with_progress
+from gait_common.training.export import export_onnx
+from gait_identifier.calibration import Calibrations
+from gait_identifier.datasets import Walk
+from gait_identifier.training.batches import SetSampler
+from gait_identifier.training.learner import GaitLearner
+from gait_identifier.training.whitening import Whitening
+
+WHITENING_FRAMES = 20
+
+
+class WholeSetModel(nn.Module):
+    def __init__(self, learner: GaitLearner, whitening: Whitening) -> None:
+        super().__init__()
+        self.facing, self.network, self.whitening = learner.facing, learner.network, whitening
+
+    def forward(self, silhouettes: Tensor) -> Tensor:
+        return self.whitening(self.network(self.facing(silhouettes)[None]))
+
+
+class StreamingModel(WholeSetModel):
+    """A maximum is associative, so the pooled maps of earlier frames stand in for those frames."""
+
+    def forward(self, silhouettes: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+        maps = self.network.pool(self.facing(silhouettes)[None])
+        pooled = torch.cat([map_.flatten() for map_ in maps])
+        shapes = [tuple(int(side) for side in map_.shape) for map_ in maps]
+        pieces = torch.maximum(pooled, earlier).split([math.prod(shape) for shape in shapes])
+        whole = [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=True)]
+        return self.whitening(self.network.describe(whole)), pooled
+
+
+@torch.no_grad()
+def fit_whitening(learner: GaitLearner, sampler: SetSampler, sets_per_person: int) -> Whitening:
+    random, device = np.random.default_rng(0), learner.facing.template.device
+    parts, people = [], []
+    for _ in with_progress(range(sets_per_person), "whitening"):
+        sets, labels = sampler.draw(random, 128, 1, WHITENING_FRAMES)
+        parts += [learner.network(learner.facing(few.to(device))).cpu() for few in sets.split(8)]
+        people.append(labels)
+    return Whitening(torch.cat(parts), torch.cat(people))
+
+
+@torch.no_grad()
+def export_gait(
+    learner: GaitLearner, whitening: Whitening, example: Walk, calibration: Calibrations, path: Path
+) -> None:
+    config = learner.network.config
+    inputs = {"silhouettes": torch.from_numpy(example.silhouettes(slice(8))).float()}
+    model, outputs = WholeSetModel(learner, whitening).cpu(), ["embedding"]
+    if config.pooling == "max" and not config.gei:
+        maps = learner.network.pool(inputs["silhouettes"][None].flip(-1))
+        inputs["earlier"] = torch.cat([map_.flatten() for map_ in maps])
+        model, outputs = StreamingModel(learner, whitening), ["embedding", "pooled"]
+    metadata = {"calibration": calibration.to_json()}
+    export_onnx(model, inputs, outputs, ["silhouettes"], metadata, path)

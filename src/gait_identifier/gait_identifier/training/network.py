@@ -1,0 +1,85 @@
+"""GaitSet (Chao et al. 2019): frame network, set pooling, MGP and HPM."""
+
+import torch
+from torch import Tensor, nn
+
+from gait_identifier.training.pooling import SetPooling
+from gait_identifier.training.presets import GaitSetConfig, Stage
+
+
+def _stage(channels: int, layers: Stage, batch_norm: bool) -> nn.Sequential:
+    stage = nn.Sequential()
+    for layer in layers:
+        padding = layer.kernel // 2
+        stage.append(
+            nn.Conv2d(channels, layer.channels, layer.kernel, layer.stride, padding, bias=False)
+        )
+        if batch_norm:
+            stage.append(nn.BatchNorm2d(layer.channels))
+        stage.append(nn.LeakyReLU(0.01, inplace=True))
+        if layer.max_pool:
+            stage.append(nn.MaxPool2d(2))
+        channels = layer.channels
+    return stage
+
+
+class HorizontalPyramid(nn.Module):
+    """HPM: cuts a map into strips at several scales, pools each and maps it by a matrix."""
+
+    def __init__(self, channels: int, config: GaitSetConfig) -> None:
+        super().__init__()
+        self.strips = config.strips
+        matrices = 1 if config.shared_hpm else sum(config.strips)
+        self.matrices = nn.Parameter(
+            torch.randn(matrices, channels, config.part_values) * channels**-0.5
+        )
+
+    def forward(self, features: Tensor) -> Tensor:
+        row_means, row_maxima = features.mean(3), features.amax(3)
+        pooled = []
+        for count in self.strips:
+            shape = (features.shape[0], features.shape[1], count, -1)
+            pooled.append(row_means.reshape(shape).mean(3) + row_maxima.reshape(shape).amax(3))
+        return (torch.cat(pooled, 2).permute(2, 0, 1) @ self.matrices).transpose(0, 1)
+
+
+class GaitSet(nn.Module):
+    """Sets shaped (sets, frames, 64, 44) to embeddings shaped (sets, parts, values)."""
+
+    def __init__(self, config: GaitSetConfig) -> None:
+        super().__init__()
+        self.config = config
+        self.parts = sum(config.strips) * (2 if config.mgp else 1)
+        widths = [stage[-1].channels for stage in config.stages]
+        inputs = list(zip([1, *widths], config.stages, strict=False))
+        self.stages = nn.ModuleList(_stage(*stage, config.batch_norm) for stage in inputs)
+        pooled_widths = widths if config.mgp else widths[-1:]
+        self.poolings = nn.ModuleList(SetPooling(config.pooling, w) for w in pooled_widths)
+        self.pyramid = HorizontalPyramid(widths[-1], config)
+        if config.mgp:
+            self.mgp_stages = nn.ModuleList(_stage(*s, config.batch_norm) for s in inputs[1:])
+            self.mgp_pyramid = HorizontalPyramid(widths[-1], config)
+
+    def pool(self, sets: Tensor) -> list[Tensor]:
+        """Everything that depends on single frames: the set-level map of each pooled stage."""
+        if self.config.gei:
+            sets = sets.mean(1, keepdim=True)
+        features = sets.flatten(0, 1)[:, None]
+        maps = []
+        for stage in self.stages:
+            features = stage(features)
+            maps.append(features.reshape(sets.shape[0], -1, *features.shape[1:]))
+        pooled_maps = maps[-len(self.poolings) :]
+        return [pooling(map_) for pooling, map_ in zip(self.poolings, pooled_maps, strict=True)]
+
+    def describe(self, pooled: list[Tensor]) -> Tensor:
+        parts = [self.pyramid(pooled[-1])]
+        if self.config.mgp:
+            features = pooled[0]
+            for stage, same_level in zip(self.mgp_stages, pooled[1:], strict=True):
+                features = stage(features) + same_level
+            parts.append(self.mgp_pyramid(features))
+        return torch.cat(parts, 1)
+
+    def forward(self, sets: Tensor) -> Tensor:
+        return self.describe(self.pool(sets))

@@ -1,0 +1,9 @@
+# Everyone in one image, with that image's header.
+std_msgs/Header header
+uint32 image_width
+uint32 image_height
+
+# The row-major 2x3 affine map from the previous processed image to this one.
+float64[6] camera_motion [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]
+
+Detection[] people

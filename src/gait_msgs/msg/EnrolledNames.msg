@@ -1,0 +1,2 @@
+# Who can be followed by name.
+string[] names

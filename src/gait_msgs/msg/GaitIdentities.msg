@@ -1,0 +1,3 @@
+# The header is that of the image that gave the newest silhouettes.
+std_msgs/Header header
+GaitIdentity[] identities

@@ -1,0 +1,3 @@
+string name
+uint32 walks
+uint32 silhouettes

@@ -1,0 +1,3 @@
+# The sets that grew with the image of this header.
+std_msgs/Header header
+SilhouetteSet[] sets

@@ -1,0 +1,9 @@
+# Everyone who is tracked in one image, with that image's header.
+std_msgs/Header header
+uint32 image_width
+uint32 image_height
+
+Track[] tracks
+
+# The target's track, or 0 unless the target is seen.
+uint64 target_id

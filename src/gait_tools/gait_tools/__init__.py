@@ -1,0 +1,1 @@
+"""The `gait` command: sources, the in-process pipeline, replay, evaluation and drawing."""

@@ -1,0 +1,52 @@
+"""The `gait` command."""
+
+import logging
+import os
+import signal
+import sys
+
+from typer import Typer
+
+from gait_common.errors import GaitError
+from gait_tools.cli import benchmark, evaluate, graph, people, recordings, train
+
+REMEDIES = {
+    "torch": "training needs the train extra: pip install '.[train]'",
+    "matplotlib": "plots need the evaluate extra: pip install '.[evaluate]'",
+    "rclpy": "this command needs ROS 2: source your installation",
+    "gait_msgs": "gait_msgs is not built or not sourced: colcon build, and source install/setup.bash",
+}
+
+app = Typer(
+    help="Follow one person by their appearance, and know them by their walk.",
+    epilog="Example: gait demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for commands in (recordings, graph, people, benchmark):
+    app.add_typer(commands.app)
+app.add_typer(evaluate.app, name="evaluate")
+app.add_typer(train.app, name="train")
+
+
+def main() -> None:
+    logging.basicConfig(format="warning: %(message)s")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.argv[1:2] != ["train"]:
+        # Only the networks get a thread pool. These are read when NumPy and OpenCV load.
+        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+    try:
+        app(prog_name="gait")
+    except (GaitError, OSError) as error:
+        sys.exit(f"error: {' '.join(str(error).split())}")
+    except ModuleNotFoundError as error:
+        missing = (error.name or "").partition(".")[0]
+        sys.exit(
+            f"error: {REMEDIES.get(missing, f'{error}: is ROS 2 sourced, and the venv active?')}"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,40 @@
+"""Arguments and options that several commands take."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+SOURCE_HELP = "A video, a folder of images, a MOTChallenge sequence, a bag or a camera index"
+
+SourceName = Annotated[str, Argument(metavar="SOURCE", help=SOURCE_HELP)]
+OutFolder = Annotated[Path, Option("--out", help="The folder for the results")]
+Select = Annotated[
+    str | None, Option(metavar="FRAME:X,Y,W,H", help="The person in this box; frames count from 1")
+]
+Follow = Annotated[
+    str | None, Option(metavar="NAME", help="An enrolled person, found by their walk")
+]
+Fps = Annotated[float | None, Option(min=0.1, max=1000, help="Overrides the source's frame rate")]
+Topic = Annotated[str | None, Option(help="The image topic, in a bag that has several")]
+Video = Annotated[bool, Option("--video", help="Also write annotated.mp4")]
+GalleryPath = Annotated[
+    str, Option("--gallery", metavar="PATH", help="The gallery, if not your own")
+]
+DetectorModel = Annotated[str, Option(metavar="PATH", help="Your own Ultralytics ONNX export")]
+Device = Annotated[
+    str, Option(metavar="auto|cpu|cuda", help="Where the networks run", show_default=False)
+]
+ParamsFile = Annotated[str, Option(metavar="PATH", help="A ROS parameter file, as the nodes take")]
+Namespace = Annotated[str, Option(help="The graph's namespace")]
+
+
+def launch_arguments(
+    params_file: str = "", detector_model: str = "", device: str = "", gallery: str = ""
+) -> dict[str, str]:
+    return {
+        "params_file": params_file,
+        "detector_model": detector_model,
+        "device": device,
+        "gallery": gallery,
+    }

@@ -1,0 +1,1 @@
+"""The benchmark protocols, run on the product's own pipeline."""

@@ -1,0 +1,83 @@
+"""Runs the pipeline over recordings again and again, without computing a feature twice."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from gait_identifier.embedder import GaitEmbedder
+from gait_tools.configuration import Configuration
+from gait_tools.evaluation.recordings import Recorder, Recording
+from gait_tools.pipeline import Pipeline, Result
+from gait_tools.selection import BoxSelection
+from reid_tracker.embedder import ReidEmbedder
+from reid_tracker.settings import TrackerSettings
+
+
+class RememberingEmbedder(ReidEmbedder):
+    def __init__(self, settings: TrackerSettings) -> None:
+        self._known: dict[int, np.ndarray] = {}
+        super().__init__(settings)
+
+    def embed(
+        self, crops: Sequence[np.ndarray], roi_features: Sequence[np.ndarray | None] = ()
+    ) -> np.ndarray:
+        keys = [hash(crop.tobytes()) for crop in crops]
+        if new := [index for index, key in enumerate(keys) if key not in self._known]:
+            rois = [roi_features[index] for index in new] if roi_features else []
+            features = super().embed([crops[index] for index in new], rois)
+            self._known.update(zip((keys[index] for index in new), features, strict=True))
+        return np.array([self._known[key] for key in keys])
+
+
+class Bench:
+    def __init__(self, configuration: Configuration) -> None:
+        self._folder = TemporaryDirectory()
+        self.configuration = configuration
+        self.recorder = Recorder(configuration.person_detector)
+        self.reid = RememberingEmbedder(configuration.reid_tracker)
+        self.gait = GaitEmbedder(configuration.gait_identifier)
+
+    def pipeline(
+        self, selection: BoxSelection | None = None, use_gait: bool = True, gallery: str = "nobody"
+    ) -> Pipeline:
+        """Galleries are temporary, so the user's own is neither read nor written."""
+        base = self.configuration
+        configuration = replace(
+            base,
+            reid_tracker=replace(base.reid_tracker, use_gait=use_gait, auto_select=False),
+            gait_identifier=replace(
+                base.gait_identifier, gallery=str(Path(self._folder.name, gallery))
+            ),
+        )
+        return Pipeline(configuration, selection, self.reid, self.gait)
+
+
+def play(pipeline: Pipeline, recording: Recording) -> Iterator[tuple[int, Result]]:
+    for number, detections in recording.items():
+        if result := pipeline.step(number, detections):
+            yield number, result
+
+
+def frame_rate(recording: Recording) -> float:
+    return float(1 / np.median(np.diff([frame.stamp for frame in recording.values()])))
+
+
+def spliced(first: Recording, second: Recording) -> Recording:
+    """A cut from one to the other, which is stretched to the first one's size."""
+    last_number, last = list(first.items())[-1]
+    opening = next(iter(second.values()))
+    shift = last.stamp + 1 / frame_rate(second) - opening.stamp
+    scale = np.tile(np.divide(last.image_size, opening.image_size), 2)
+    joined = dict(first)
+    for number, frame in enumerate(second.values(), last_number + 1):
+        joined[number] = replace(
+            frame,
+            stamp=frame.stamp + shift,
+            image_size=last.image_size,
+            people=[replace(person, box=person.box * scale) for person in frame.people],
+            camera_motion=frame.camera_motion * np.column_stack([np.ones((2, 2)), scale[:2]]),
+        )
+    return joined

@@ -1,0 +1,1 @@
+"""What talks to running nodes: replay, the service clients, the doctor and the visualizer."""

@@ -1,0 +1,87 @@
+"""A ROS 1 or ROS 2 bag, read without ROS."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from rosbags.highlevel import AnyReader, AnyReaderError
+from rosbags.interfaces import Connection
+from rosbags.rosbag1 import ReaderError as Ros1Error
+from rosbags.rosbag2 import ReaderError as Ros2Error
+from rosbags.typesys import Stores, get_typestore
+
+from gait_common.errors import GaitError
+from gait_common.images import DEPTH_ENCODINGS, decode_message
+from gait_tools.sources.source import Frame, Source
+
+IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[AnyReader]:
+    files = [path]
+    if path.is_dir() and not (path / "metadata.yaml").exists():
+        files = sorted([*path.glob("*.db3"), *path.glob("*.mcap")])
+    try:
+        with AnyReader(files, default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
+            yield reader
+    except (AnyReaderError, Ros1Error, Ros2Error) as error:
+        raise GaitError(
+            f"cannot read the bag {path}: {error} If its recording was cut short, repair it with "
+            "`mcap recover`, `ros2 bag reindex` or `rosbag reindex`."
+        ) from error
+
+
+def _messages(reader: AnyReader, topic: str) -> Iterator[tuple[float, Any]]:
+    """Each with the time of its recording."""
+    connections = [connection for connection in reader.connections if connection.topic == topic]
+    for connection, recorded, data in reader.messages(connections) if connections else ():
+        yield recorded / 1e9, reader.deserialize(data, connection.msgtype)
+
+
+def _is_picture(reader: AnyReader, connection: Connection) -> bool:
+    for _, message in _messages(reader, connection.topic):
+        if hasattr(message, "format"):
+            return "compressedDepth" not in message.format
+        return message.encoding == "mono16" or message.encoding.lower() not in DEPTH_ENCODINGS
+    return False
+
+
+def _choose_topic(reader: AnyReader, path: Path, asked: str | None) -> str:
+    images = [c for c in reader.connections if c.msgtype in IMAGE_TYPES]
+    topics = sorted({c.topic for c in images if _is_picture(reader, c)})
+    if asked:
+        chosen = [topic for topic in topics if topic.strip("/") == asked.strip("/")]
+    else:
+        chosen = [
+            t for t in topics if t == (raw := t.removesuffix("/compressed")) or raw not in topics
+        ]
+    if len(chosen) != 1:
+        advice = f"choose with --topic among {', '.join(topics)}" if topics else "it has none"
+        raise GaitError(f"{path}: which image topic? {advice}")
+    return chosen[0]
+
+
+def open_bag(path: Path, fps: float | None, asked_topic: str | None) -> Source:
+    with _reading(path) as reader:
+        topic = _choose_topic(reader, path, asked_topic)
+        length = reader.topics[topic].msgcount
+        rate = fps or max(length - 1, 1) / max(reader.duration / 1e9, 1e-2)
+        info_topic = topic.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
+        infos = (info for _, info in _messages(reader, info_topic) if hasattr(info, "k"))
+        camera_info = next(infos, None)
+
+    def frames() -> Iterator[Frame]:
+        with _reading(path) as reader:
+            for index, (recorded, message) in enumerate(_messages(reader, topic)):
+                stamp = message.header.stamp.sec + message.header.stamp.nanosec / 1e9 or recorded
+                try:
+                    yield Frame(index + 1, index / fps if fps else stamp, decode_message(message))
+                except GaitError as error:
+                    logger.warning("left out frame %d of %s: %s", index + 1, path, error)
+
+    return Source(frames, rate, length, camera_info)

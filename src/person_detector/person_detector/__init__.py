@@ -1,0 +1,1 @@
+"""An image to people: box, crop, ROI features, mask and position."""

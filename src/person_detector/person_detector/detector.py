@@ -1,0 +1,115 @@
+"""The first stage: an image to the people in it."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from gait_common import boxes as box_geometry
+from gait_common.downloads import detector_path
+from gait_common.images import check_size
+from gait_common.records import Detection, FrameDetections
+from person_detector import ranging
+from person_detector.camera import Camera
+from person_detector.camera_motion import CameraMotion
+from person_detector.regions import cut_crop, cut_mask, roi_align, shrink
+from person_detector.settings import DetectorSettings
+from person_detector.yolo.loading import load_yolo
+
+LETTERBOX_GREY = 114
+MASK_SCORE = 0.35
+"""A less certain person neither gets a mask nor counts as hiding someone."""
+
+
+class PersonDetector:
+    def __init__(self, settings: DetectorSettings) -> None:
+        self.settings = settings
+        path = detector_path(settings.model)
+        self.yolo = load_yolo(path, settings, settings.reduced_precision)
+        self.reset()
+
+    def reset(self) -> None:
+        self._camera_motion = CameraMotion()
+        self._masks_due = -np.inf
+
+    def detect(
+        self, image: np.ndarray, stamp: float, mask_everyone: bool = False
+    ) -> FrameDetections:
+        """`image` is BGR. Ranging by depth needs `mask_everyone`."""
+        settings, size = self.settings, (image.shape[1], image.shape[0])
+        check_size(*size)
+        canvas, scale = _letterbox(image, self.yolo.canvas_size(size))
+        found = self.yolo.find(canvas, settings.min_score)
+        boxes = box_geometry.clipped(found.boxes / scale, size)
+        inside = np.flatnonzero(box_geometry.sizes(boxes).min(axis=1) >= 2).tolist()
+        certain = [index for index in inside if found.scores[index] >= MASK_SCORE]
+        masked = inside if mask_everyone else self._walkers(boxes, certain, size, stamp)
+        logits = (
+            dict(zip(masked, found.masks(masked), strict=True))
+            if masked and self.yolo.has_masks
+            else {}
+        )
+        feature_map = found.feature_map if settings.roi_features else None
+        people = [
+            Detection(
+                boxes[index],
+                float(found.scores[index]),
+                cut_crop(image, boxes[index], settings.crop_height),
+                None if feature_map is None else roi_align(feature_map, boxes[index] * scale),
+                cut_mask(logits[index], boxes[index] * scale) if index in logits else None,
+            )
+            for index in inside
+        ]
+        return FrameDetections(
+            stamp, size, people, self._camera_motion.update(image, boxes[certain])
+        )
+
+    def place(
+        self, frame: FrameDetections, camera: Camera | None, depth: np.ndarray | None = None
+    ) -> FrameDetections:
+        """Gives everyone a bearing and, with a calibrated camera, a position."""
+        lens = camera or Camera.from_field_of_view(frame.image_size, self.settings.field_of_view)
+        people = []
+        for person in frame.people:
+            position = None
+            if camera and depth is not None:
+                position = ranging.position_from_depth(camera, person, depth)
+            elif camera:
+                position = ranging.position_from_size(
+                    camera, person.box, self.settings.person_height
+                )
+            people.append(
+                replace(person, bearing=ranging.bearing(lens, person.box), position=position)
+            )
+        return replace(frame, people=people)
+
+    def _walkers(
+        self, boxes: np.ndarray, certain: list[int], size: tuple[int, int], stamp: float
+    ) -> list[int]:
+        """Who gets a mask for gait in this frame."""
+        if self.settings.mask_rate == 0:
+            return []
+        period = 1 / self.settings.mask_rate
+        if self._masks_due - 2 * period <= stamp < self._masks_due:
+            return []
+        is_on_schedule = abs(stamp - self._masks_due) < period
+        self._masks_due = (self._masks_due if is_on_schedule else stamp) + period
+        clear = [
+            index
+            for index, overlap in zip(certain, box_geometry.overlaps(boxes[certain]), strict=True)
+            if overlap <= box_geometry.CLEAR_OVERLAP
+            and not box_geometry.cut_edges(boxes[index], size).any()
+        ]
+        clear.sort(key=lambda index: boxes[index, 1] - boxes[index, 3])
+        return clear[: self.settings.mask_people]
+
+
+def _letterbox(image: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, float]:
+    """The image as RGB in the top left of the network's canvas, and its scale there."""
+    scale = min(size[0] / image.shape[1], size[1] / image.shape[0])
+    height, width = (max(round(side * scale), 1) for side in image.shape[:2])
+    fitted = cv2.cvtColor(shrink(image, (width, height)), cv2.COLOR_BGR2RGB)
+    padding = (0, size[1] - height, 0, size[0] - width)
+    return cv2.copyMakeBorder(
+        fitted, *padding, cv2.BORDER_CONSTANT, value=(LETTERBOX_GREY,) * 3
+    ), scale

@@ -1,0 +1,83 @@
+"""person_detector: image (+ camera_info, depth) -> detections."""
+
+import time
+from typing import Any
+
+from gait_msgs.msg import Detections
+from rclpy.serialization import deserialize_message
+
+from gait_common import dds
+from gait_common.images import decode_message
+from gait_common.ros import conversions, qos
+from gait_common.ros.camera_subscription import CameraSubscription, explain_silence
+from gait_common.ros.node import StageNode
+from gait_common.ros.process import run_node
+from person_detector.detector import PersonDetector
+from person_detector.ros.newest_worker import NewestWorker
+from person_detector.ros.range_inputs import RangeInputs
+from person_detector.settings import DetectorSettings
+
+SILENCE = 3.0
+
+
+class DetectorNode(StageNode[DetectorSettings]):
+    def __init__(self) -> None:
+        super().__init__("person_detector", DetectorSettings())
+        self._ranges: RangeInputs | None = None
+
+    def load(self) -> PersonDetector:
+        detector = PersonDetector(self.settings)
+        self.get_logger().info(f"running on {detector.yolo.device}")
+        return detector
+
+    def connect(self) -> None:
+        self._detections = self.publisher(Detections, "detections", qos.PER_FRAME)
+        self._worker = NewestWorker(self.guarded("image", self._detect))
+        self.while_active.callback(self._worker.stop)
+        self._camera = CameraSubscription(self, "image", self._receive)
+        self.while_active.callback(self._camera.close)
+        self._ranges = RangeInputs(self, self._camera.topic)
+        self._received_at = time.monotonic()
+        self.every(0.25, "camera", self._watch_camera)
+
+    def details(self) -> dict[str, Any]:
+        return {
+            "device": self.stage.yolo.device,
+            "masks": "on" if self.stage.yolo.has_masks else "the model gives none: gait is off",
+            "position": self._ranges.source if self._ranges else "none",
+        }
+
+    def _watch_camera(self) -> None:
+        self._camera.refresh()
+        if time.monotonic() - self._received_at > SILENCE:
+            self.health.problem("camera", explain_silence(self, self._camera.topic))
+
+    def _receive(self, kind: Any, data: bytes) -> None:
+        self._received_at = time.monotonic()
+        self.health.counts["dropped"] += self._worker.offer(kind, data, self._received_at)
+
+    def _detect(self, kind: Any, data: bytes, arrived_at: float) -> None:
+        assert self._ranges
+        message = deserialize_message(data, kind)
+        header = message.header
+        if conversions.seconds(header.stamp) == 0:
+            self.health.problem("stamps", "the camera does not stamp its images: using this clock")
+            header.stamp = self.get_clock().now().to_msg()
+        stamp = conversions.seconds(header.stamp)
+        frame = self.stage.detect(decode_message(message), stamp, self._ranges.has_depth)
+        # Looked up after the network has run, which gives depth the time to arrive.
+        camera, depth = self._ranges.for_image(
+            header, frame.image_size, self.settings.depth_tolerance
+        )
+        frame = self.stage.place(frame, camera, depth)
+        self._detections.publish(conversions.detections_message(frame, header))
+        self.health.handled(arrived_at)
+
+
+def main() -> None:
+    dds.prepare_for_any_camera()
+    run_node(DetectorNode)
+
+
+if __name__ == "__main__":
+    main()

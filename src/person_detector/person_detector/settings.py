@@ -1,0 +1,32 @@
+"""The detector's settings."""
+
+from dataclasses import dataclass
+
+from gait_common.settings import InferenceSettings, setting
+
+
+@dataclass(frozen=True)
+class DetectorSettings(InferenceSettings):
+    threads: int = setting(2, "CPU threads for the network", within=(1, 64), at_load=True)
+    model: str = setting(
+        "", "An Ultralytics v8, 11 or 26 ONNX export; empty for YOLO26n-seg", at_load=True
+    )
+    reduced_precision: bool = setting(
+        True, "Use bfloat16 on a CPU that has it, and float16 on a GPU", at_load=True
+    )
+    min_score: float = setting(0.1, "The lowest score that is passed on", within=(0.01, 0.99))
+    crop_height: int = setting(96, "Height of the crops for re-ID", "px", within=(32, 512))
+    roi_features: bool = setting(False, "Send each person's ROIAlign features to re-ID")
+    mask_rate: float = setting(
+        12.0, "How often masks are made for gait; 0 for never", "Hz", within=(0.0, 1000.0)
+    )
+    mask_people: int = setting(
+        2, "How many get a mask: the tallest who are whole and clear", within=(1, 256)
+    )
+    field_of_view: float = setting(
+        70.0, "Horizontal; gives the bearing until CameraInfo comes", "deg", within=(5.0, 170.0)
+    )
+    person_height: float = setting(1.70, "Assumed for monocular range", "m", within=(0.5, 2.5))
+    depth_tolerance: float = setting(
+        0.06, "How far the stamps of depth and image may differ", "s", within=(0.0, 1.0)
+    )

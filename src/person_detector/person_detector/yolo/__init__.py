@@ -1,0 +1,1 @@
+"""Ultralytics YOLO exports: as they are, or cut down to what finding people needs."""

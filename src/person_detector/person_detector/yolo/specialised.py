@@ -1,0 +1,116 @@
+"""Runs YOLO for people only, in the camera's proportions, with masks only where they are asked."""
+
+import math
+
+import numpy as np
+
+from gait_common import boxes as box_geometry
+from gait_common.inference import Arrays, Session, open_session
+from gait_common.settings import InferenceSettings
+from person_detector.yolo.export import YoloExport
+from person_detector.yolo.network import Candidates, MaskLogits, suppress_duplicates
+from person_detector.yolo.surgery import STRIDES, YoloGraph
+
+CELL = STRIDES[-1]
+COMMONEST_IMAGE = (640, 480)
+MOST_ENLARGEMENT = 2.4
+"""A small image that is enlarged further costs more and, blurred, loses people."""
+MASK_CONTEXT = 12
+"""Pixels around a box that its mask window also covers."""
+
+
+class SpecialisedYolo:
+    def __init__(
+        self,
+        export: YoloExport,
+        settings: InferenceSettings,
+        reduced_precision: bool,
+        first_canvas: tuple[int, int] | None = None,
+    ) -> None:
+        self._graph = YoloGraph(export)
+        self._settings, self._reduced_precision = settings, reduced_precision
+        self._long_side = max(export.input_size)
+        self._trunk: tuple[tuple[int, int], Session] | None = None
+        self.has_masks = export.has_masks
+        self._trunk_for(first_canvas or self.canvas_size(COMMONEST_IMAGE))
+        if self.has_masks:
+            self._mask_branch = open_session(self._graph.mask_branch(), settings, reduced_precision)
+
+    def canvas_size(self, image_size: tuple[int, int]) -> tuple[int, int]:
+        scale = min(self._long_side / max(image_size), MOST_ENLARGEMENT)
+        width, height = (CELL * max(math.ceil(round(s * scale) / CELL), 2) for s in image_size)
+        return width, height
+
+    def find(self, canvas: np.ndarray, min_score: float) -> Candidates:
+        tensors = self._trunk_for((canvas.shape[1], canvas.shape[0])).run({"image": canvas[None]})
+        boxes, scores, anchors = self._decode(tensors, min_score)
+        kept = suppress_duplicates(boxes, scores)
+        boxes, anchors = boxes[kept], anchors[kept]
+        return Candidates(
+            boxes,
+            scores[kept],
+            tensors[self._graph.levels[0].features][0],
+            lambda people: self._masks(tensors, boxes[people], anchors[people]),
+        )
+
+    def _trunk_for(self, size: tuple[int, int]) -> Session:
+        if self._trunk is None or self._trunk[0] != size:
+            self._trunk = None  # Frees the old one first.
+            session = open_session(self._graph.trunk(size), self._settings, self._reduced_precision)
+            self._trunk, self.device = (size, session), session.device
+        return self._trunk[1]
+
+    def _decode(self, tensors: Arrays, min_score: float) -> tuple[np.ndarray, ...]:
+        """Boxes, scores, and anchors as (level, column, row)."""
+        boxes, logits, anchors = [], [], []
+        for index, (level, stride) in enumerate(zip(self._graph.levels, STRIDES, strict=True)):
+            grid = tensors[level.logits][0, 0]
+            rows, columns = np.nonzero(grid > math.log(min_score / (1 - min_score)))
+            distances = tensors[level.distances][0][:, rows, columns].T
+            if distances.shape[1] > 4:  # DFL: each distance is a distribution over 16 bins.
+                bins = np.exp(distances.reshape(-1, 4, 16).astype(float))
+                distances = bins @ np.arange(16) / bins.sum(axis=2)
+            centres = np.stack([columns, rows], axis=1) + 0.5
+            boxes.append(
+                stride * np.hstack([centres - distances[:, :2], centres + distances[:, 2:]])
+            )
+            logits.append(grid[rows, columns])
+            anchors.append(np.stack([np.full_like(rows, index), columns, rows], axis=1))
+        return np.vstack(boxes), 1 / (1 + np.exp(-np.concatenate(logits))), np.vstack(anchors)
+
+    def _masks(self, tensors: Arrays, boxes: np.ndarray, anchors: np.ndarray) -> list[MaskLogits]:
+        """The mask branch costs half as much as the rest, so it runs on a window per person."""
+        rows, columns = tensors[self._graph.levels[-1].features].shape[2:]
+        strides = np.array(STRIDES)[anchors[:, :1]]
+        # Coefficients come from the two cells on each side of the anchor.
+        low = np.minimum(boxes[:, :2] - MASK_CONTEXT, (anchors[:, 1:] - 2) * strides)
+        high = np.maximum(boxes[:, 2:] + MASK_CONTEXT, (anchors[:, 1:] + 3) * strides)
+        cells = np.hstack([np.floor(low / CELL), np.ceil(high / CELL)])
+        windows = CELL * box_geometry.clipped(cells, (columns, rows)).astype(int)
+        around_all = np.concatenate([windows[:, :2].min(axis=0), windows[:, 2:].max(axis=0)])
+        if box_geometry.areas(around_all) <= box_geometry.areas(windows).sum():
+            return self._masks_in(around_all, tensors, anchors)
+        return [
+            self._masks_in(window, tensors, anchor[None])[0]
+            for window, anchor in zip(windows, anchors, strict=True)
+        ]
+
+    def _masks_in(
+        self, window: np.ndarray, tensors: Arrays, anchors: np.ndarray
+    ) -> list[MaskLogits]:
+        inputs = {}
+        for level, stride in zip(self._graph.levels, STRIDES, strict=True):
+            left, top, right, bottom = window // stride
+            inputs[level.features] = tensors[level.features][:, :, top:bottom, left:right].copy()
+        outputs = self._mask_branch.run(inputs)
+        masks = []
+        for index, column, row in anchors:
+            left, top = window[:2] // STRIDES[index]
+            grid = outputs[str(self._graph.levels[index].coefficients)][0]
+            logits = np.einsum(
+                "c,chw->hw",
+                grid[:, row - top, column - left],
+                outputs[str(self._graph.prototypes)][0],
+            )
+            masks.append(MaskLogits(logits, (window[0], window[1])))
+        return masks

@@ -1,0 +1,1 @@
+"""People to tracks and the target."""

@@ -1,0 +1,169 @@
+"""reid_tracker: detections (+ gait_identities, odometry) -> tracks, tracked_person and its pose."""
+
+import time
+import unicodedata
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from gait_msgs.msg import Detections, EnrolledNames, GaitIdentities, TrackedPerson, Tracks
+from gait_msgs.srv import SelectTarget
+from geometry_msgs.msg import Point, PoseStamped
+from nav_msgs.msg import Odometry
+from scipy.spatial.transform import Rotation
+from std_msgs.msg import Header
+from std_srvs.srv import Trigger
+
+from gait_common.errors import GaitError
+from gait_common.limits import MAX_NAME_LENGTH
+from gait_common.records import TargetReport, TargetState
+from gait_common.ros import conversions, qos
+from gait_common.ros.node import StageNode
+from gait_common.ros.process import run_node
+from reid_tracker.embedder import ReidEmbedder
+from reid_tracker.ros.first_start import is_first_start
+from reid_tracker.settings import TrackerSettings
+from reid_tracker.target.velocity import OPTICAL_TO_BODY, camera_twist
+from reid_tracker.tracker import ReidTracker
+
+HEARTBEAT_PERIOD = 0.2
+WATCHDOG_PERIOD = 0.04
+ODOMETRY_LIFETIME = 0.5
+
+
+class TrackerNode(StageNode[TrackerSettings]):
+    def __init__(self) -> None:
+        super().__init__("reid_tracker", TrackerSettings())
+        self._odometry: tuple[float, np.ndarray] | None = None
+        self._enrolled: set[str] | None = None
+        self._state: TargetState | None = None
+        self._frame_at = self._heartbeat_at = -np.inf
+
+    def load(self) -> ReidTracker:
+        # After a restart the most prominent person may be a stranger.
+        auto_select = self.settings.auto_select and is_first_start(self.get_fully_qualified_name())
+        if not auto_select:
+            self.get_logger().info("following nobody: choose with `gait select` or select_target")
+        # Counting from the clock's milliseconds, ids stay unique across restarts.
+        first_id = time.time_ns() // 1_000_000
+        settings = replace(self.settings, auto_select=auto_select)
+        return ReidTracker(settings, ReidEmbedder(settings), first_id)
+
+    def connect(self) -> None:
+        self._tracks = self.publisher(Tracks, "tracks", qos.RESULTS)
+        self._target = self.publisher(TrackedPerson, "tracked_person", qos.RESULTS)
+        self._pose = self.publisher(PoseStamped, "tracked_person/pose", qos.RESULTS)
+        self.subscribe(Detections, "detections", self.timed(self._track), qos.PER_FRAME)
+        self.subscribe(GaitIdentities, "gait_identities", self._add_gait, qos.RESULTS)
+        self.subscribe(EnrolledNames, "enrolled_names", self._keep_names, qos.LATCHED)
+        self.subscribe(Odometry, "tracker_odom", self._keep_odometry, qos.SMALL_SENSOR)
+        self.serve(SelectTarget, "select_target", self._select)
+        self.serve(Trigger, "clear_target", self._clear)
+        self.every(WATCHDOG_PERIOD, "heartbeat", self._beat_if_silent)
+
+    def details(self) -> dict[str, Any]:
+        report = self._silent_report() if self._is_silent() else self.stage.report
+        return {
+            "device": self.stage.embedder.device,
+            "state": report.state.name,
+            "reason": report.reason,
+            "rejected: too weak to start a track": self.stage.weak_detections,
+        }
+
+    def _track(self, message: Any) -> None:
+        frame = conversions.read_detections(message)
+        is_fresh = self._odometry and abs(frame.stamp - self._odometry[0]) < ODOMETRY_LIFETIME
+        tracks = self.stage.update(
+            frame, self._odometry[1] if self._odometry and is_fresh else None
+        )
+        if tracks is None:
+            self.health.counts["dropped"] += 1
+            self.health.problem("stamps", "a frame is not newer than the one before it")
+            return
+        self._frame_at = time.monotonic()
+        self._report(self.stage.report, message.header)
+        self._tracks.publish(conversions.tracks_message(tracks, message.header))
+
+    def _report(self, report: TargetReport, header: Any) -> None:
+        self._target.publish(conversions.report_message(report, header))
+        if report.state == TargetState.TRACKING and report.position:
+            self._pose.publish(_pose_message(report.position.point, header))
+        if report.state not in (self._state, TargetState.PREDICTED):
+            self._state = report.state
+            self.get_logger().info(f"{report.state.name}: {report.reason}")
+
+    def _is_silent(self) -> bool:
+        return bool(time.monotonic() - self._frame_at > self.settings.silence_timeout)
+
+    def _silent_report(self) -> TargetReport:
+        last = self.stage.report
+        state = last.state if last.state <= TargetState.SEARCHING else TargetState.LOST
+        return TargetReport(state, "no frames are arriving", name=last.name)
+
+    def _beat_if_silent(self) -> None:
+        now = time.monotonic()
+        if self._is_silent() and now - self._heartbeat_at >= HEARTBEAT_PERIOD - WATCHDOG_PERIOD / 2:
+            self._heartbeat_at = now
+            self._report(self._silent_report(), Header(stamp=self.get_clock().now().to_msg()))
+
+    def _add_gait(self, message: Any) -> None:
+        self.stage.add_gait(conversions.read_identities(message))
+
+    def _keep_names(self, message: Any) -> None:
+        self._enrolled = set(message.names)
+
+    def _keep_odometry(self, message: Any) -> None:
+        linear, angular = map(
+            conversions.xyz, (message.twist.twist.linear, message.twist.twist.angular)
+        )
+        stamp = conversions.seconds(message.header.stamp)
+        self._odometry = (stamp, camera_twist(linear, angular, self.settings))
+
+    def _select(self, request: Any) -> str:
+        box = conversions.read_box(request.box)
+        if sum(map(bool, (request.track_id, box.any(), request.name))) > 1:
+            raise GaitError("give only one of track_id, box and name")
+        if request.name:
+            self.stage.select_name(self._enrolled_name(request.name))
+        elif box.any():
+            self.stage.select_box(box, conversions.seconds(request.stamp) or None)
+        elif self._is_silent():
+            raise GaitError("no frames are arriving")
+        elif request.track_id:
+            self.stage.select_track(request.track_id)
+        else:
+            self.stage.select_most_prominent()
+        return self.stage.report.reason
+
+    def _enrolled_name(self, name: str) -> str:
+        if self._enrolled is None:
+            raise GaitError("following by name needs the gait_identifier node")
+        if len(name) > MAX_NAME_LENGTH:
+            raise GaitError(f"a name has at most {MAX_NAME_LENGTH} characters")
+        if (name := unicodedata.normalize("NFC", name)) not in self._enrolled:
+            raise GaitError(f"nobody named {name!r} is enrolled")
+        return name
+
+    def _clear(self, request: Any) -> str:
+        self.stage.clear()
+        return self.stage.report.reason
+
+
+def _pose_message(point: np.ndarray, header: Any) -> Any:
+    """Upright and facing away from the camera, which is how a follower should arrive."""
+    heading = Rotation.from_euler("z", -np.arctan2(point[0], point[2]))
+    message = PoseStamped(header=header)
+    message.pose.position = conversions.to_xyz(Point, point)
+    turn = message.pose.orientation
+    turn.x, turn.y, turn.z, turn.w = map(
+        float, (Rotation.from_matrix(OPTICAL_TO_BODY.T) * heading).as_quat()
+    )
+    return message
+
+
+def main() -> None:
+    run_node(TrackerNode)
+
+
+if __name__ == "__main__":
+    main()

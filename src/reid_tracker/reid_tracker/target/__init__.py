@@ -1,0 +1,1 @@
+"""The one person who is followed."""

@@ -1,0 +1,58 @@
+"""The target's Gaussian mixture: fitted by EM, then slid along (the paper's equations 2 and 3)."""
+
+import warnings
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+
+from reid_tracker.target.sampler import diverse_samples
+
+SHARPNESS = 20.0
+"""Log likelihood per unit of cosine. The 256 values are far from independent, and a density that
+treated them so would be certain of everything."""
+PRIOR_VARIANCE = 0.3
+"""The squared distance of a person's views from their prototype, summed over the values."""
+PRIOR_SAMPLES = 20
+"""What the prior weighs. Five views a component cannot give 256 variances."""
+SLIDING_TIME = 3.0
+
+
+class Mixture:
+    def __init__(self, samples: np.ndarray, components: int) -> None:
+        self._prior = PRIOR_VARIANCE / samples.shape[1]
+        seeds = samples[diverse_samples(samples, components)]
+        em = GaussianMixture(
+            len(seeds),
+            covariance_type="diag",
+            reg_covar=self._prior / 10,
+            means_init=seeds,
+            init_params="random_from_data",
+            random_state=0,
+        )
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            em.fit(np.vstack([samples, samples]).astype(float))  # Twice, as EM refuses one sample.
+        self.means, self.spreads = em.means_, np.sqrt(em.covariances_)
+        self._counts = (em.weights_ * len(samples))[:, None]
+
+    def _component_log_likelihoods(self, feature: np.ndarray) -> np.ndarray:
+        variances = (self._counts * self.spreads**2 + PRIOR_SAMPLES * self._prior) / (
+            self._counts + PRIOR_SAMPLES
+        )
+        per_value = (feature - self.means) ** 2 / variances + np.log(variances / self._prior)
+        return -SHARPNESS * PRIOR_VARIANCE / 2 * per_value.mean(axis=1)
+
+    def log_likelihood(self, feature: np.ndarray) -> float:
+        """Relative to that of a view that equals a prototype of the prior's spread."""
+        weights = (self._counts[:, 0] + 1) / (self._counts[:, 0] + 1).sum()
+        return float(
+            np.logaddexp.reduce(self._component_log_likelihoods(feature) + np.log(weights))
+        )
+
+    def slide(self, feature: np.ndarray, seconds: float) -> None:
+        nearest = self._component_log_likelihoods(feature).argmax()
+        share = 1 - np.exp(-seconds / SLIDING_TIME)
+        self.means[nearest] += share * (feature - self.means[nearest])
+        deviation = np.abs(feature - self.means[nearest])
+        self.spreads[nearest] += share * (deviation - self.spreads[nearest])

@@ -1,0 +1,102 @@
+"""Whom the user means."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from gait_common import boxes
+from gait_common.errors import GaitError
+from reid_tracker.tracking.track import Track
+
+SHORT_ID = 10_000
+BOX_IOU = 0.45
+BOX_PATIENCE = 1.0
+HISTORY = 5.0
+STEADY_TIME = 0.5
+
+
+def by_id(seen: list[Track], track_id: int) -> Track:
+    matching = [track for track in seen if track_id in (track.id, track.id % SHORT_ID)]
+    if len(matching) != 1:
+        in_view = ", ".join(str(track.id) for track in seen) or "nobody"
+        raise GaitError(f"track {track_id} is not in view; in view: {in_view}")
+    return matching[0]
+
+
+def most_prominent(seen: list[Track], image_size: tuple[int, int]) -> Track | None:
+    confirmed = [track for track in seen if track.is_confirmed]
+    scores = boxes.prominence(boxes.stack([t.detection.box for t in confirmed]), image_size)
+    return confirmed[scores.argmax()] if confirmed else None
+
+
+class SteadyLeader:
+    """Waits for one person to stay the most prominent."""
+
+    def __init__(self) -> None:
+        self._leader: Track | None = None
+        self._since = 0.0
+
+    def update(self, seen: list[Track], image_size: tuple[int, int], time: float) -> Track | None:
+        leader = most_prominent(seen, image_size)
+        if leader and self._leader in seen and self._leader:
+            pair = boxes.stack([self._leader.detection.box, leader.detection.box])
+            old, new = boxes.prominence(pair, image_size)
+            leader = self._leader if new < 1.1 * old else leader
+        if leader is not self._leader:
+            self._leader, self._since = leader, time
+        return leader if time - self._since >= STEADY_TIME else None
+
+
+@dataclass(frozen=True)
+class Sighting:
+    stamp: float
+    tracks: list[Track]
+    boxes: np.ndarray
+
+
+@dataclass
+class BoxRequest:
+    box: np.ndarray
+    stamp: float
+    neighbours: set[Track] | None = None
+    """Those who were elsewhere in that image. Walking into the box does not make them the one."""
+
+
+class BoxSelector:
+    """Matches a box with the people of its own image, which may be past or still to come."""
+
+    def __init__(self) -> None:
+        self._history: deque[Sighting] = deque()
+
+    def record(self, stamp: float, seen: list[Track]) -> None:
+        while self._history and not 0 < stamp - self._history[0].stamp <= HISTORY:
+            self._history.popleft()
+        self._history.append(Sighting(stamp, seen, boxes.stack([t.detection.box for t in seen])))
+
+    def request(self, box: np.ndarray, stamp: float | None) -> BoxRequest:
+        if not np.isfinite(box).all() or boxes.sizes(box).min() <= 0:
+            raise GaitError("the box needs a width and a height above zero")
+        if stamp is None:
+            if not self._history:
+                raise GaitError("no image has arrived yet")
+            stamp = self._history[-1].stamp
+        if self._history and stamp < self._history[-1].stamp - HISTORY:
+            raise GaitError(f"the box's image is more than {HISTORY:g} s old")
+        return BoxRequest(box, stamp)
+
+    def resolve(self, request: BoxRequest) -> Track | None:
+        """None while it is worth waiting."""
+        for sighting in self._history:
+            if sighting.stamp < request.stamp - 1e-3:
+                continue
+            if sighting.stamp > request.stamp + BOX_PATIENCE:
+                raise GaitError("nobody was detected in the selected box")
+            fits = boxes.iou(request.box[None], sighting.boxes)[0]
+            if request.neighbours is None:
+                elsewhere = zip(sighting.tracks, fits < 0.3, strict=True)
+                request.neighbours = {track for track, is_elsewhere in elsewhere if is_elsewhere}
+            fits[[track in request.neighbours for track in sighting.tracks]] = 0
+            if fits.max(initial=0) >= BOX_IOU:
+                return sighting.tracks[fits.argmax()]
+        return None

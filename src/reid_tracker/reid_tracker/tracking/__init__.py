@@ -1,0 +1,1 @@
+"""Everyone in view, kept apart by motion and appearance."""

@@ -1,0 +1,45 @@
+"""One person, for as long as the tracker can keep hold of them."""
+
+from collections import deque
+
+import numpy as np
+
+from gait_common.records import Detection, GaitIdentity
+from reid_tracker.tracking.motion import BoxFilter
+
+KEPT_VIEWS = 8
+
+
+class Track:
+    def __init__(self, track_id: int, index: int, detection: Detection, time: float) -> None:
+        self.id = track_id
+        self.stretch = 0
+        self.motion = BoxFilter(detection.box)
+        self.born_at = self.seen_at = time
+        self.sightings = 1
+        self.score = detection.score
+        """The detector's, smoothed. Shadows and reflections stay low."""
+        self.is_confirmed = False
+        self.detection = detection
+        self.index: int | None = index
+        """Of its detection in the current frame; None while it is unseen."""
+        self.overlap = 0.0
+        self.is_crossing = False
+        self.gait: GaitIdentity | None = None
+        self.views: deque[np.ndarray] = deque(maxlen=KEPT_VIEWS)
+        self.viewed_at = -np.inf
+
+    @property
+    def key(self) -> tuple[int, int]:
+        """The same for as long as this is surely the same person."""
+        return self.id, self.stretch
+
+    def begin_stretch(self) -> None:
+        self.stretch += 1
+        self.gait = None
+
+    def similarity(self, features: np.ndarray) -> np.ndarray:
+        """Between the best view's cosine, which is noisy, and the mean view's, which is blurred."""
+        views = np.array(self.views)
+        mean = views.mean(axis=0)
+        return ((features @ views.T).max(axis=-1) + features @ mean / np.linalg.norm(mean)) / 2
