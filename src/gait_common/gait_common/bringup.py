@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from gait_common.errors import GaitError
-from gait_common.params_file import parameters_for
+from gait_common.params_file import nodes_named_in, parameters_for
 
 CANNOT_START = 78
 """A node's exit code for a fault in its configuration, which a restart would not cure."""
@@ -68,6 +68,12 @@ def plan_nodes(given: Mapping[str, str]) -> list[NodePlan]:
     if unknown := set(given) - set(ARGUMENTS):
         raise GaitError(f"no such argument: {min(unknown)}; there are {', '.join(ARGUMENTS)}")
     values = {name: given.get(name) or argument.default for name, argument in ARGUMENTS.items()}
+    if values["params_file"] and not nodes_named_in(Path(values["params_file"])) & {
+        *MODULES,
+        "*",
+        "**",
+    }:
+        raise GaitError(f"{values['params_file']} names none of our nodes: {', '.join(MODULES)}")
     camera = values["image_topic"].removesuffix("/compressed").rpartition("/")
     remappings = [
         ("image", values["image_topic"]),

@@ -39,6 +39,8 @@ class OnnxRuntimeSession:
         if cuda:
             if "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
                 raise GaitError("device is cuda, but onnxruntime-gpu is not installed")
+            if hasattr(onnxruntime, "preload_dlls"):  # Finds CUDA and cuDNN that came as wheels.
+                onnxruntime.preload_dlls()
             providers.insert(0, ("CUDAExecutionProvider", {"cudnn_conv_algo_search": "HEURISTIC"}))
         self._session = onnxruntime.InferenceSession(model, options, providers=providers)
         # ONNX Runtime falls back to the CPU without raising.

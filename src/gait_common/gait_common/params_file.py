@@ -27,6 +27,10 @@ def parameters_for(path: Path, node: str, namespace: str = "") -> dict[str, Any]
     return parameters
 
 
+def nodes_named_in(path: Path) -> set[str]:
+    return {pattern.rpartition("/")[2] for pattern, _ in _sections(read_yaml(path) or {}, "", path)}
+
+
 def _sections(tree: Any, pattern: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     if not isinstance(tree, dict):
         raise GaitError(f"{path}: {pattern or 'the file'} must be under NODE: ros__parameters:")

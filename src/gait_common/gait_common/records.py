@@ -92,6 +92,8 @@ class GaitIdentity:
     nearest: str | None = None
     probability: float = 0.0
     """That the walker is `nearest`."""
+    log_odds: float = 0.0
+    """That they are `nearest` and not someone else, if that name is being looked for."""
 
 
 class TargetState(IntEnum):

@@ -1,4 +1,4 @@
-"""From the similarity of two gait embeddings to the odds that they are of one person."""
+"""From the similarity of two walks to the odds that they are one person's."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -8,27 +8,18 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Calibration:
-    slope: float = 20.0
-    threshold: float = 0.5
+    """Belongs to one model, and travels in its ONNX file."""
+
+    slope: float
+    threshold: float
+    """The similarity that speaks neither for nor against."""
 
     def log_odds(self, similarity: np.ndarray) -> np.ndarray:
         return self.slope * (similarity - self.threshold)
 
-
-@dataclass(frozen=True)
-class Calibrations:
-    clean: Calibration = Calibration()
-    detected: Calibration = Calibration()
-
-    @staticmethod
-    def from_json(text: str) -> "Calibrations":
-        return Calibrations(
-            **{
-                kind: Calibration(**values)
-                for kind, values in json.loads(text).items()
-                if isinstance(values, dict)
-            }
-        )
-
     def to_json(self) -> str:
         return json.dumps(asdict(self))
+
+    @staticmethod
+    def from_json(text: str) -> "Calibration":
+        return Calibration(**json.loads(text))

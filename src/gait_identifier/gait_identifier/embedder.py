@@ -10,7 +10,7 @@ from gait_common.errors import GaitError
 from gait_common.inference import open_session
 from gait_common.onnx_files import metadata_of, read_model, shape_of
 from gait_common.records import SilhouetteSet
-from gait_identifier.calibration import Calibrations
+from gait_identifier.calibration import Calibration
 from gait_identifier.settings import IdentifierSettings
 
 SHIPPED_MODEL = Path(__file__).parent / "models" / "gaitset.onnx"
@@ -18,7 +18,7 @@ LARGEST_BATCH = 32
 
 
 class GaitEmbedder:
-    """With max pooling the graph also takes and gives the pooled maps, so a set can pass in parts."""
+    """With max pooling the graph takes and gives the pooled maps, so a set can pass in parts."""
 
     def __init__(self, settings: IdentifierSettings) -> None:
         path = named_model(settings.model) if settings.model else SHIPPED_MODEL
@@ -26,7 +26,7 @@ class GaitEmbedder:
         inputs = {value.name: shape_of(value) for value in model.graph.input}
         if "silhouettes" not in inputs:
             raise GaitError(f"{path} is not a model from `gait train gait`")
-        self.calibration = Calibrations.from_json(metadata_of(model)["calibration"])
+        self.calibration = Calibration.from_json(metadata_of(model)["calibration"])
         self.fingerprint = hashlib.sha256(path.read_bytes()).hexdigest()
         self.frames_embedded = 0
         self._nothing = (

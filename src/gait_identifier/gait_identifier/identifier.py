@@ -5,7 +5,7 @@ import numpy as np
 from gait_common.records import GaitIdentity, SilhouetteSet
 from gait_identifier.embedder import GaitEmbedder, StreamingSet
 from gait_identifier.gallery import Gallery
-from gait_identifier.roster import Answer, Roster
+from gait_identifier.roster import NO_ANSWER, Answer, Roster
 from gait_identifier.settings import IdentifierSettings
 
 MOST_STREAMS = 32
@@ -31,7 +31,7 @@ class GaitIdentifier:
 
     def update(self, sets: list[SilhouetteSet]) -> list[GaitIdentity]:
         identities = []
-        calibration = self.embedder.calibration.detected
+        calibration = self.embedder.calibration
         for newest in sets:
             if len(newest.silhouettes) < self.settings.min_silhouettes:
                 self.too_short += 1
@@ -48,14 +48,22 @@ class GaitIdentifier:
                         answer.name,
                         answer.nearest,
                         answer.probability,
+                        answer.log_odds,
                     )
                 )
         return identities
 
     def name(self, embedding: np.ndarray) -> Answer:
         return self.roster.answer(
-            embedding, self.embedder.calibration.detected, self.settings.name_probability
+            embedding, self.embedder.calibration, self.settings.name_probability
         )
+
+    def name_passes(self, passes: list[np.ndarray]) -> Answer:
+        """One answer from several passes of one walker."""
+        if sum(map(len, passes)) < self.settings.min_silhouettes:
+            return NO_ANSWER
+        pooled = np.sum([self.embedder.embed(one) * len(one) ** 0.5 for one in passes], axis=0)
+        return self.name((pooled / np.linalg.norm(pooled)).astype(np.float32))
 
     def _stream_of(self, newest: SilhouetteSet) -> StreamingSet:
         stretch, stream = self._streams.pop(newest.track_id, (None, None))

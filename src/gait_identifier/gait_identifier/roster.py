@@ -1,9 +1,10 @@
 """Who of the enrolled people a walker is, if anyone."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import softmax
+from scipy.special import logsumexp, softmax
 
 from gait_identifier.calibration import Calibration
 
@@ -11,30 +12,46 @@ from gait_identifier.calibration import Calibration
 @dataclass(frozen=True)
 class Answer:
     name: str | None
+    """None is "nobody I know"."""
     nearest: str | None
     probability: float
+    """That the walker is `nearest`."""
+    log_odds: float
+    """The same without the prior against any one name: for whoever is looking for that person."""
+
+
+NO_ANSWER = Answer(None, None, 0.0, 0.0)
 
 
 class Roster:
-    def __init__(self, walks: list[tuple[str, np.ndarray]]) -> None:
-        walks = sorted(walks, key=lambda walk: walk[0])
-        owners = [name for name, _ in walks]
-        self.names = list(dict.fromkeys(owners))
-        self._starts = np.flatnonzero(
-            [a != b for a, b in zip([None, *owners], owners, strict=False)]
-        )
-        self._embeddings = np.array([embedding for _, embedding in walks])
+    def __init__(self, walks: Iterable[tuple[str, np.ndarray]]) -> None:
+        ordered = sorted(walks, key=lambda walk: walk[0])
+        starts: dict[str, int] = {}
+        for index, (name, _) in enumerate(ordered):
+            starts.setdefault(name, index)
+        self.names, self._starts = list(starts), list(starts.values())
+        self._walks = np.array([embedding for _, embedding in ordered])
+        if ordered:
+            self._sum_lengths = np.linalg.norm(np.add.reduceat(self._walks, self._starts), axis=1)
 
     def similarities(self, embedding: np.ndarray) -> np.ndarray:
-        return np.maximum.reduceat(self._embeddings @ embedding, self._starts)
+        """Per name. A new view improves the best walk's cosine, and any walk the mean walk's."""
+        cosines = self._walks @ embedding
+        to_mean = np.add.reduceat(cosines, self._starts) / self._sum_lengths
+        return (np.maximum.reduceat(cosines, self._starts) + to_mean) / 2
 
     def answer(
         self, embedding: np.ndarray, calibration: Calibration, name_probability: float
     ) -> Answer:
+        """A posterior. Half of the prior is a stranger's and the enrolled share the rest, so a
+        larger gallery asks for a closer match and does not name more strangers."""
         if not self.names:
-            return Answer(None, None, 0.0)
+            return NO_ANSWER
         odds = calibration.log_odds(self.similarities(embedding)) - np.log(len(self.names))
-        probabilities = softmax(np.append(odds, 0.0))[:-1]
         best = int(odds.argmax())
-        nearest, probability = self.names[best], float(probabilities[best])
-        return Answer(nearest if probability >= name_probability else None, nearest, probability)
+        nearest, probability = self.names[best], float(softmax(np.append(odds, 0.0))[best])
+        anyone_else = logsumexp(np.append(np.delete(odds, best), 0.0))
+        log_odds = float(odds[best] + np.log(len(self.names)) - anyone_else)
+        return Answer(
+            nearest if probability >= name_probability else None, nearest, probability, log_odds
+        )

@@ -13,7 +13,7 @@ class AccumulatorSettings(Settings):
         CLEAR_OVERLAP, "The share of a box that someone else may cover", within=(0.0, 1.0)
     )
     min_leg_motion: float = setting(
-        0.12, "The share of the legs' pixels that must change, or they stand", within=(0.0, 1.0)
+        0.015, "The share of the legs' pixels that must change, or they stand", within=(0.0, 1.0)
     )
     set_length: int = setting(60, "Silhouettes kept per track", within=(10, 500))
     publish_every: int = setting(5, "New silhouettes that make a set worth sending", within=(1, 10))

@@ -14,3 +14,5 @@ string name
 # The most alike enrolled person, and the probability that this is them.
 string nearest
 float32 probability
+# That this is them and not someone else, for whoever is looking for that very name.
+float32 log_odds

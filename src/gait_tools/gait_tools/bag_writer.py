@@ -19,7 +19,7 @@ OPTICAL_FRAME = "camera_optical_frame"
 def write_bag(
     source: Source, out: Path, calibration: Path | None, field_of_view: float | None
 ) -> int:
-    """Writes /image and, with either of the last two, /camera_info. Returns the number of frames."""
+    """Writes /image and, with either of the last two, /camera_info. Counts the frames."""
     if out.exists():
         raise GaitError(f"{out} exists already")
     camera = calibration_file.from_file(calibration) if calibration else None

@@ -9,7 +9,8 @@ import numpy as np
 
 from gait_common import boxes
 from gait_common.errors import GaitError
-from gait_common.files import image_folders_under
+from gait_common.files import image_folders_under, images_in
+from gait_common.limits import MAX_SET_LENGTH
 from gait_common.records import FrameDetections
 from gait_identifier.datasets import read_silhouettes
 from gait_tools.pipeline import Pipeline
@@ -30,7 +31,7 @@ class Walker:
 
     def passes(self, only_as_target: bool = False) -> list[np.ndarray]:
         return [
-            np.stack(list(by_number.values()))
+            np.stack(list(by_number.values())[-MAX_SET_LENGTH:])
             for stretch, by_number in self.stretches.items()
             if len(by_number) >= SHORTEST_PASS
             and (stretch in self.target_stretches or not only_as_target)
@@ -94,5 +95,10 @@ def passes_in_masks(folder: Path) -> list[np.ndarray]:
     """One pass for each folder of masks at or below this one."""
     if not folder.is_dir():
         raise GaitError(f"--silhouettes takes folders of masks, and {folder} is not one")
-    passes = (read_silhouettes(inner) for inner in image_folders_under(folder))
-    return [one for one in passes if len(one)]
+    folders = list(image_folders_under(folder))
+    if not folders:
+        raise GaitError(f"{folder} holds no images")
+    for inner in folders:
+        if len(images_in(inner)) > MAX_SET_LENGTH:
+            raise GaitError(f"{inner} holds more than {MAX_SET_LENGTH} masks, the limit for a walk")
+    return [one for one in map(read_silhouettes, folders) if len(one) >= SHORTEST_PASS]

@@ -12,12 +12,13 @@ from gait_common.records import Detection, FrameDetections
 from person_detector import ranging
 from person_detector.camera import Camera
 from person_detector.camera_motion import CameraMotion
+from person_detector.mask_budget import MaskBudget
 from person_detector.regions import cut_crop, cut_mask, roi_align, shrink
 from person_detector.settings import DetectorSettings
 from person_detector.yolo.loading import load_yolo
 
 LETTERBOX_GREY = 114
-MASK_SCORE = 0.35
+MASK_SCORE = 0.3
 """A less certain person neither gets a mask nor counts as hiding someone."""
 
 
@@ -30,7 +31,7 @@ class PersonDetector:
 
     def reset(self) -> None:
         self._camera_motion = CameraMotion()
-        self._masks_due = -np.inf
+        self._mask_budget = MaskBudget()
 
     def detect(
         self, image: np.ndarray, stamp: float, mask_everyone: bool = False
@@ -43,7 +44,8 @@ class PersonDetector:
         boxes = box_geometry.clipped(found.boxes / scale, size)
         inside = np.flatnonzero(box_geometry.sizes(boxes).min(axis=1) >= 2).tolist()
         certain = [index for index in inside if found.scores[index] >= MASK_SCORE]
-        masked = inside if mask_everyone else self._walkers(boxes, certain, size, stamp)
+        walkers = self._mask_budget.choose(boxes[certain], size, stamp, settings)
+        masked = inside if mask_everyone else [certain[index] for index in walkers]
         logits = (
             dict(zip(masked, found.masks(masked), strict=True))
             if masked and self.yolo.has_masks
@@ -82,26 +84,6 @@ class PersonDetector:
                 replace(person, bearing=ranging.bearing(lens, person.box), position=position)
             )
         return replace(frame, people=people)
-
-    def _walkers(
-        self, boxes: np.ndarray, certain: list[int], size: tuple[int, int], stamp: float
-    ) -> list[int]:
-        """Who gets a mask for gait in this frame."""
-        if self.settings.mask_rate == 0:
-            return []
-        period = 1 / self.settings.mask_rate
-        if self._masks_due - 2 * period <= stamp < self._masks_due:
-            return []
-        is_on_schedule = abs(stamp - self._masks_due) < period
-        self._masks_due = (self._masks_due if is_on_schedule else stamp) + period
-        clear = [
-            index
-            for index, overlap in zip(certain, box_geometry.overlaps(boxes[certain]), strict=True)
-            if overlap <= box_geometry.CLEAR_OVERLAP
-            and not box_geometry.cut_edges(boxes[index], size).any()
-        ]
-        clear.sort(key=lambda index: boxes[index, 1] - boxes[index, 3])
-        return clear[: self.settings.mask_people]
 
 
 def _letterbox(image: np.ndarray, size: tuple[int, int]) -> tuple[np.ndarray, float]:

@@ -42,7 +42,8 @@ def position_from_size(camera: Camera, box: np.ndarray, person_height: float) ->
     x, y = boxes.centres(box)
     rays = camera.rays(np.array([(x, top), (x, bottom), (left, y), (right, y)]))
     by_height = person_height / max(rays[1, 1] - rays[0, 1], 1e-6)
-    side_cut, end_cut = boxes.cut_edges(box, camera.size).reshape(2, 2).any(axis=0)
+    cut = boxes.cut_edges(box, camera.size)
+    side_cut, end_cut = cut[0::2].any(), cut[1::2].any()
     if not end_cut:
         pixel_error = 1 / max(bottom - top, 1)
         spread = math.hypot(HEIGHT_SPREAD, math.sqrt(2) * BOX_EDGE_ERROR, pixel_error)

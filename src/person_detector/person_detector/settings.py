@@ -17,8 +17,8 @@ class DetectorSettings(InferenceSettings):
     min_score: float = setting(0.1, "The lowest score that is passed on", within=(0.01, 0.99))
     crop_height: int = setting(96, "Height of the crops for re-ID", "px", within=(32, 512))
     roi_features: bool = setting(False, "Send each person's ROIAlign features to re-ID")
-    mask_rate: float = setting(
-        12.0, "How often masks are made for gait; 0 for never", "Hz", within=(0.0, 1000.0)
+    masks_per_second: float = setting(
+        25.0, "The budget of masks for gait; 0 turns gait off", "1/s", within=(0.0, 10000.0)
     )
     mask_people: int = setting(
         2, "How many get a mask: the tallest who are whole and clear", within=(1, 256)

@@ -48,6 +48,10 @@ class ReidEmbedder:
         if self.device.startswith("cuda") and not self._fixed_batch:
             self._fixed_batch = LARGEST_BATCH  # cuDNN plans anew for each shape.
 
+    @property
+    def takes_roi_features(self) -> bool:
+        return bool(self._roi_shape)
+
     def embed(
         self, crops: Sequence[np.ndarray], roi_features: Sequence[np.ndarray | None] = ()
     ) -> np.ndarray:

@@ -25,7 +25,7 @@ class TrackerSettings(InferenceSettings):
         0.6, "The cosine at which the target and a stranger are equally likely", within=(0.0, 1.0)
     )
     acquire_odds: float = setting(
-        2.0, "Log odds that a lost target needs to be taken again", within=(0.0, 20.0)
+        2.75, "Log odds that a lost target needs to be taken again", within=(0.0, 20.0)
     )
     acquire_margin: float = setting(
         2.0, "Log odds by which they must lead the runner-up", within=(0.0, 20.0)
@@ -35,6 +35,9 @@ class TrackerSettings(InferenceSettings):
         0.7, "PREDICTED turns LOST after this", "s", within=(0.0, 10.0)
     )
     use_gait: bool = setting(True, "Count gait as evidence about the target")
+    gait_alone_odds: float = setting(
+        3.5, "Log odds at which a walk finds the target in any clothes", within=(1.0, 30.0)
+    )
     silence_timeout: float = setting(
         0.4, "Without frames for this long, the target is LOST", "s", within=(0.05, 10.0)
     )

@@ -19,7 +19,7 @@ from reid_tracker.appearances import Appearances
 from reid_tracker.embedder import ReidEmbedder
 from reid_tracker.settings import TrackerSettings
 from reid_tracker.target import selection
-from reid_tracker.target.follower import Follower
+from reid_tracker.target.follower import Follower, Scene
 from reid_tracker.target.velocity import VelocityEstimator
 from reid_tracker.tracking.crowd import Crowd
 from reid_tracker.tracking.track import Track
@@ -51,10 +51,13 @@ class ReidTracker:
         self._time, self._image_size = time, frame.image_size
         appearances = Appearances(self.embedder, frame.people)
         self._crowd.update(frame, time, appearances, self.settings)
+        self._track_faint_person_in_box(frame)
         self._box_selector.record(frame.stamp, self._crowd.seen)
         self._advance_selection()
         if self._follower:
-            self.report = self._follower.update(self._crowd.seen, time, appearances, self.settings)
+            self.report = self._follower.update(
+                Scene(self._crowd.seen, time, appearances, self.settings)
+            )
         if self.report.position:
             velocity = self._velocity.update(
                 time, self.report.track_id, self.report.position, camera_twist
@@ -115,6 +118,17 @@ class ReidTracker:
         self._restart(TargetReport(TargetState.SEARCHING, f"selected track {track.id}", track.id))
         self._follower = Follower()
         self._follower.take(track, self._time)
+
+    def _track_faint_person_in_box(self, frame: FrameDetections) -> None:
+        """The user's box vouches for a detection that was too weak to start a track."""
+        if not (request := self._box_request) or frame.stamp < request.stamp - selection.SAME_STAMP:
+            return
+        fits = request.fits(boxes.stack([person.box for person in frame.people]))
+        tracked = [track.index for track in self._crowd.seen]
+        if fits.any() and not fits[tracked].any():
+            self._crowd.start_track(
+                int(fits.argmax()), frame.people[fits.argmax()]
+            ).is_confirmed = True
 
     def _advance_selection(self) -> None:
         track = None

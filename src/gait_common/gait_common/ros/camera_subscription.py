@@ -79,5 +79,5 @@ def explain_silence(node: Node, topic: str) -> str:
         f"nothing on {topic}; publishers: {described or 'none'}; image topics: {similar or 'none'}"
     )
     if not all(map(_is_reliable, publishers)):
-        text += f"; best-effort frames must fit net.core.rmem_max, which is {dds.receive_buffer_limit()}"
+        text += f"; best-effort frames must fit net.core.rmem_max = {dds.receive_buffer_limit()}"
     return text

@@ -237,6 +237,7 @@ def identities_message(identities: list[GaitIdentity], header: Any) -> Any:
             name=identity.name or "",
             nearest=identity.nearest or "",
             probability=float(identity.probability),
+            log_odds=float(identity.log_odds),
         )
         for identity in identities
     ]
@@ -255,6 +256,7 @@ def read_identities(message: Any) -> list[GaitIdentity]:
             one.name or None,
             one.nearest or None,
             float(_finite(one.probability, "a probability", 1)),
+            float(_finite(one.log_odds, "log_odds")),
         )
         for one in _at_most(message.identities, MAX_PEOPLE, "identities")
     ]

@@ -60,7 +60,7 @@ def fit(
         torch.manual_seed(int(random.integers(2**31)))
         model.zero_grad()
         loss = batch_loss(random, done)
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         for optimizer in optimizers:
             optimizer.step()
         mean_loss = loss.item() if mean_loss is None else 0.98 * mean_loss + 0.02 * loss.item()

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from gait_common.progress import with_progress
 from gait_common.training.export import export_onnx
-from gait_identifier.calibration import Calibrations
+from gait_identifier.calibration import Calibration
 from gait_identifier.datasets import Walk
 from gait_identifier.training.batches import SetSampler
 from gait_identifier.training.learner import GaitLearner
@@ -52,7 +52,7 @@ def fit_whitening(learner: GaitLearner, sampler: SetSampler, sets_per_person: in
 
 @torch.no_grad()
 def export_gait(
-    learner: GaitLearner, whitening: Whitening, example: Walk, calibration: Calibrations, path: Path
+    learner: GaitLearner, whitening: Whitening, example: Walk, calibration: Calibration, path: Path
 ) -> None:
     config = learner.network.config
     inputs = {"silhouettes": torch.from_numpy(example.silhouettes(slice(8))).float()}

@@ -10,6 +10,8 @@ class Recipe:
     sets: int = 4
     first_frames: int = 4
     last_frames: int = 12
+    whitening_sets: int = 48
+    """Per person."""
     held_out: int = 12
     """People kept out of the first part of the run, to calibrate and to compare designs on."""
     held_out_until: float = 0.6

@@ -5,12 +5,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 SHRINKAGE = 0.1
-NUISANCE_DIRECTIONS = 32
+NUISANCE_DIRECTIONS = 48
 
 
 def _within_person(values: Tensor, people: Tensor) -> Tensor:
     residuals = values.clone()
-    for person in people.unique():  # type: ignore[no-untyped-call]
+    for person in people.unique():
         residuals[people == person] -= values[people == person].mean(0)
     return residuals
 

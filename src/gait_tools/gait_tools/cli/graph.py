@@ -22,8 +22,7 @@ def up(
     ] = None,
 ) -> None:
     """Run the four nodes until Ctrl-C, restarting any that dies."""
-    import rclpy  # noqa: F401  (without ROS, fail here and not in each node)
-
+    import gait_tools.ros.client  # noqa: F401  (without ROS, fail here and not in each node)
     from gait_tools.supervisor import Supervisor
 
     if malformed := [setting for setting in settings or () if ":=" not in setting]:

@@ -14,7 +14,7 @@ REMEDIES = {
     "torch": "training needs the train extra: pip install '.[train]'",
     "matplotlib": "plots need the evaluate extra: pip install '.[evaluate]'",
     "rclpy": "this command needs ROS 2: source your installation",
-    "gait_msgs": "gait_msgs is not built or not sourced: colcon build, and source install/setup.bash",
+    "gait_msgs": "gait_msgs is missing: colcon build, then source install/setup.bash",
 }
 
 app = Typer(

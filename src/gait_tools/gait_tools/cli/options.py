@@ -1,5 +1,6 @@
 """Arguments and options that several commands take."""
 
+from enum import Enum
 from pathlib import Path
 from typing import Annotated
 
@@ -38,3 +39,11 @@ def launch_arguments(
         "device": device,
         "gallery": gallery,
     }
+
+
+class Split(str, Enum):
+    """CASIA-B's: 24, 62 or 74 training people."""
+
+    ST = "ST"
+    MT = "MT"
+    LT = "LT"

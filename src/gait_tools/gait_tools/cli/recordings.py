@@ -109,12 +109,11 @@ def bag(
     fps: options.Fps = None,
     topic: options.Topic = None,
 ) -> None:
-    """Write a rosbag2 (MCAP) with /image and, given a calibration or field of view, /camera_info."""
+    """Write a rosbag2 (MCAP) with /image and, if the lens is given, /camera_info."""
     from gait_tools.bag_writer import write_bag
     from gait_tools.sources import open_source
 
     if calibration and field_of_view:
         raise GaitError("give --calibration or --field-of-view, not both")
-    print(
-        f"{write_bag(open_source(source, fps, topic), out, calibration, field_of_view)} frames in {out}"
-    )
+    count = write_bag(open_source(source, fps, topic), out, calibration, field_of_view)
+    print(f"{count} frames in {out}")

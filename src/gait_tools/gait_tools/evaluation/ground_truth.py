@@ -31,8 +31,10 @@ def _read_table(path: Path, columns: int) -> np.ndarray:
         raise GaitError(f"cannot read {path} as UTF-8 text: {error}") from error
     rows: list[list[float]] = []
     for number, line in enumerate(lines, start=1):
-        if not (cells := re.findall(r'[^\s,;"]+', line.partition("#")[0])):
+        line = line.partition("#")[0].replace('"', "").strip().rstrip(",; \t")
+        if not line:
             continue
+        cells = re.split(r" *[,;\t] *| +", line)
         try:
             rows.append([float(cell) for cell in cells])
         except ValueError as error:

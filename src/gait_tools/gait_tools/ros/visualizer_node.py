@@ -1,4 +1,4 @@
-"""visualizer: image + tracks + tracked_person -> annotated_image, markers. Idle until subscribed to."""
+"""visualizer: image + tracks + tracked_person -> annotated_image, markers. Idle until watched."""
 
 from dataclasses import dataclass, field
 from typing import Any

@@ -83,6 +83,6 @@ class RangeInputs:
             )
         if not same_proportions((message.width, message.height), size):
             raise GaitError(
-                f"depth is of another size: {message.width}x{message.height}, not {size[0]}x{size[1]}"
+                f"depth is of another size: {(message.width, message.height)}, not {size}"
             )
         return decode_depth(message)

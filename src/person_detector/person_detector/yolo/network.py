@@ -42,6 +42,18 @@ class YoloNetwork(Protocol):
 
 
 def suppress_duplicates(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
-    """NMS. Even an NMS-free model now and then gives one person twice."""
-    kept = cv2.dnn.NMSBoxes(box_geometry.to_xywh(boxes).tolist(), scores.tolist(), 0.0, 0.7)
-    return np.array(kept, int).ravel()[:MAX_PEOPLE]
+    """The indices to keep, best first. Even an NMS-free model now and then gives a person twice."""
+    found = cv2.dnn.NMSBoxes(box_geometry.to_xywh(boxes).tolist(), scores.tolist(), 0.0, 0.7)
+    kept = np.array(found, int).ravel()[:MAX_PEOPLE]
+    return kept[~_is_upper_half_of_another(boxes[kept], scores[kept])]
+
+
+def _is_upper_half_of_another(boxes: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    heights, areas = box_geometry.sizes(boxes)[:, 1], box_geometry.areas(boxes)
+    is_inside = (box_geometry.intersections(boxes, boxes) > 0.9 * areas[:, None]) & (
+        areas[:, None] < areas
+    )
+    has_same_head = np.abs(boxes[:, None, 1] - boxes[:, 1]) < 0.08 * heights
+    is_half_or_more = heights[:, None] > 0.45 * heights
+    is_doubtful = scores[:, None] < np.minimum(2 * scores, 0.7)
+    return (is_inside & has_same_head & is_half_or_more & is_doubtful).any(axis=1)

@@ -46,12 +46,14 @@ class YoloGraph:
         self.prototypes = graph.output[1].name if export.has_masks else None
 
     def trunk(self, size: tuple[int, int]) -> bytes:
-        """`image`, as RGB bytes of this width and height, to each level's tensors but the masks'."""
+        """`image`, RGB bytes of this width and height, to the features, boxes and scores."""
         source = self._model.graph.input[0].name
         image = helper.make_tensor_value_info("image", onnx.TensorProto.UINT8, (1, *size[::-1], 3))
         outputs = [n for at in self.levels for n in (at.features, at.distances, at.logits)]
         part = self._extract([source], outputs, size)
-        part.graph.initializer.append(numpy_helper.from_array(np.float32(1 / 255), "image.scale"))
+        part.graph.initializer.append(
+            numpy_helper.from_array(np.array(1 / 255, np.float32), "image.scale")
+        )
         for node in (
             helper.make_node("Mul", ["image.float", "image.scale"], [source]),
             helper.make_node("Cast", ["image.planes"], ["image.float"], to=onnx.TensorProto.FLOAT),

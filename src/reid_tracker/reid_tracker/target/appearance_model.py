@@ -8,6 +8,9 @@ from reid_tracker.target.sampler import diverse_samples
 REMEMBERED_VIEWS = 60
 REMEMBERED_BYSTANDERS = 200
 NEAREST_VIEWS = 3
+CHANCE = 1.0
+COMMONNESS = 0.25
+USUAL_BYSTANDER_SIMILARITY = 0.4
 
 
 class ViewMemory:
@@ -39,6 +42,14 @@ class AppearanceModel:
         """The mixture slides on and forgets; this keeps the old views."""
         self.bystanders = ViewMemory(REMEMBERED_BYSTANDERS)
 
+    @property
+    def knows_target(self) -> bool:
+        return len(self.memory) > 0
+
+    def start_over(self) -> None:
+        """For a target in other clothes."""
+        self.mixture, self.memory = None, ViewMemory(REMEMBERED_VIEWS)
+
     def fit(self, samples: int, components: int) -> None:
         views = self.memory.views
         self.mixture = Mixture(views[diverse_samples(views, samples)], components)
@@ -53,5 +64,12 @@ class AppearanceModel:
         target = self.memory.log_likelihood(feature)
         if self.mixture:
             target = np.logaddexp(target, self.mixture.log_likelihood(feature)) - np.log(2)
-        stranger = SHARPNESS * (stranger_similarity - 1)
-        return float(target - np.logaddexp(stranger, self.bystanders.log_likelihood(feature)))
+        bystander = self.bystanders.log_likelihood(feature)
+        # The more views there are, the closer a stranger comes to one of them by chance.
+        stranger = SHARPNESS * (stranger_similarity - 1) + CHANCE * np.log(
+            max(len(self.memory), 1) / 20
+        )
+        if len(self.bystanders) >= NEAREST_VIEWS:
+            # Who is fairly like the bystanders is fairly like anyone here, the target included.
+            stranger += COMMONNESS * (bystander - SHARPNESS * (USUAL_BYSTANDER_SIMILARITY - 1))
+        return float(max(target - np.logaddexp(stranger, bystander), -SHARPNESS))

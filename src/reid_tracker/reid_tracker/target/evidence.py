@@ -3,16 +3,13 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit
 
 from gait_common.records import GaitIdentity
+from reid_tracker.settings import TrackerSettings
 
 KEPT_WALKS = 12
-CHANGED_CLOTHES = -2.0
-"""However unlike the target someone looks, it counts for no more: clothes can be changed."""
-MOST_GAIT_SUPPORT = 1.0
-"""What a walk that is only fairly like the target's may add to appearance."""
-GAIT_VETO = -6.0
+GAIT_VETO = -5.0
 """A coat or a new view makes a walk unlike itself too, so only a flat contradiction counts."""
 
 
@@ -32,20 +29,27 @@ class GaitModel:
         """0 when gait has nothing to say."""
         if identity is None:
             return 0.0
-        if self.name and identity.name:
-            odds = float(logit(np.clip(identity.probability, 1e-6, 1 - 1e-6)))
-            return odds if identity.name == self.name else -odds
-        walks = [walk for walk in self.walks.values() if len(walk) == len(identity.embedding)]
-        if not walks:
-            return 0.0
-        similarity = float(np.max(np.array(walks) @ identity.embedding))
-        return identity.match_slope * (similarity - identity.match_threshold)
+        if self.name and identity.name not in (None, self.name):
+            return 2 * GAIT_VETO
+        odds = [identity.log_odds] if identity.nearest == self.name else []
+        for walk in self.walks.values():
+            if len(walk) == len(identity.embedding):
+                odds.append(
+                    identity.match_slope
+                    * (float(walk @ identity.embedding) - identity.match_threshold)
+                )
+        return max(odds, default=0.0)
 
 
-def fuse(appearance: float, gait: float, acquire_odds: float) -> float:
+def fuse(appearance: float, gait: float, settings: TrackerSettings) -> float:
+    if gait >= settings.gait_alone_odds:
+        # However unlike the target they look: clothes can be changed.
+        return max(appearance, settings.acquire_odds) + gait
     if gait < GAIT_VETO:
-        return appearance + gait - GAIT_VETO
-    by_gait_alone = gait + CHANGED_CLOTHES
-    if by_gait_alone >= acquire_odds:
-        return max(appearance, CHANGED_CLOTHES) + gait
-    return appearance + float(np.clip(gait, 0, MOST_GAIT_SUPPORT))
+        return min(appearance, 0.0) + gait
+    return appearance
+
+
+def confidence(odds: float) -> float:
+    """How often a report with these log odds was right in `gait evaluate following`."""
+    return float(0.985 * expit(1.5 + 0.9 * odds))

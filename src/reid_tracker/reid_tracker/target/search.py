@@ -8,6 +8,7 @@ from reid_tracker.settings import TrackerSettings
 from reid_tracker.tracking.track import Track
 
 SMOOTHING_TIME = 0.2
+HASTE = 1.5
 LONGEST_PAUSE = 0.6
 
 
@@ -30,8 +31,8 @@ class Search:
 
     def update(
         self, odds: dict[Track, float], time: float, settings: TrackerSettings
-    ) -> tuple[Track, float] | None:
-        """The track that has led clearly for long enough, and its log odds."""
+    ) -> Track | None:
+        """The track that has led clearly for long enough."""
         self._candidates = {
             track: candidate
             for track, candidate in self._candidates.items()
@@ -55,8 +56,11 @@ class Search:
             self.reason, leader.leading_since = "nobody in view is like the target", None
         elif leader.odds - runner_up < settings.acquire_margin:
             self.reason, leader.leading_since = "two people are like the target", None
-        elif leader.leading_since is None:
-            self.reason, leader.leading_since = "making sure of someone like the target", time
-        elif time - leader.leading_since >= settings.confirmation_time:
-            return best, leader.odds
+        else:
+            self.reason = "making sure of someone like the target"
+            leader.leading_since = time if leader.leading_since is None else leader.leading_since
+            # Strong evidence needs less time than evidence that barely suffices.
+            haste = 1 + HASTE * (leader.odds - settings.acquire_odds)
+            if (time - leader.leading_since) * haste >= settings.confirmation_time:
+                return best
         return None

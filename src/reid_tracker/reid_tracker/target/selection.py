@@ -1,7 +1,8 @@
 """Whom the user means."""
 
+import itertools
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,7 +12,9 @@ from reid_tracker.tracking.track import Track
 
 SHORT_ID = 10_000
 BOX_IOU = 0.45
-BOX_PATIENCE = 1.0
+TALLER = 1.2
+BOX_PATIENCE = 1.5
+SAME_STAMP = 1e-3
 HISTORY = 5.0
 STEADY_TIME = 0.5
 
@@ -59,8 +62,15 @@ class Sighting:
 class BoxRequest:
     box: np.ndarray
     stamp: float
-    neighbours: set[Track] | None = None
-    """Those who were elsewhere in that image. Walking into the box does not make them the one."""
+    neighbours: set[Track] = field(default_factory=set)
+    """Those seen elsewhere since. Walking into the box does not make them the one."""
+
+    def fits(self, detected: np.ndarray) -> np.ndarray:
+        """The IoU of those who could be meant, and 0 for the others."""
+        iou = boxes.iou(self.box[None], detected)[0]
+        # A box that is clearly taller than the one drawn is someone standing in front.
+        is_too_tall = boxes.sizes(detected)[:, 1] > TALLER * boxes.sizes(self.box)[1]
+        return np.where((iou < BOX_IOU) | is_too_tall, 0, iou)
 
 
 class BoxSelector:
@@ -88,15 +98,15 @@ class BoxSelector:
     def resolve(self, request: BoxRequest) -> Track | None:
         """None while it is worth waiting."""
         for sighting in self._history:
-            if sighting.stamp < request.stamp - 1e-3:
+            if sighting.stamp < request.stamp - SAME_STAMP:
                 continue
             if sighting.stamp > request.stamp + BOX_PATIENCE:
                 raise GaitError("nobody was detected in the selected box")
-            fits = boxes.iou(request.box[None], sighting.boxes)[0]
-            if request.neighbours is None:
-                elsewhere = zip(sighting.tracks, fits < 0.3, strict=True)
-                request.neighbours = {track for track, is_elsewhere in elsewhere if is_elsewhere}
+            fits = request.fits(sighting.boxes)
+            inside = boxes.intersections(request.box[None], sighting.boxes)[0]
+            is_elsewhere = (inside < 0.5 * boxes.areas(sighting.boxes)) & (fits == 0)
+            request.neighbours.update(itertools.compress(sighting.tracks, is_elsewhere))
             fits[[track in request.neighbours for track in sighting.tracks]] = 0
-            if fits.max(initial=0) >= BOX_IOU:
+            if fits.any():
                 return sighting.tracks[fits.argmax()]
         return None

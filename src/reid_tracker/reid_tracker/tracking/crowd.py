@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from gait_common import boxes
-from gait_common.records import FrameDetections
+from gait_common.records import Detection, FrameDetections
 from reid_tracker.appearances import Appearances
 from reid_tracker.settings import TrackerSettings
 from reid_tracker.tracking.association import LONG_GAP, WEAK_SCORE, associate
@@ -50,6 +50,10 @@ class Crowd:
         self._start_tracks(frame, set(matches.values()), settings.new_track_score)
         self._mark_crossings()
         self._relink(self._refresh_views(appearances, settings.feature_period))
+
+    def start_track(self, index: int, person: Detection) -> Track:
+        self.tracks.append(Track(next(self._ids), index, person, self._time))
+        return self.tracks[-1]
 
     def forget_everyone(self) -> None:
         self.tracks = []
@@ -104,9 +108,8 @@ class Crowd:
             others = boxes.stack([track.detection.box for track in self.seen])
             overlap = boxes.iou(person.box[None], others).max(initial=0)
             if overlap < DUPLICATE_IOU:
-                track = Track(next(self._ids), index, person, self._time)
+                track = self.start_track(index, person)
                 track.is_confirmed = bool(person.score >= SURE_SCORE and overlap < CROSSING_IOU)
-                self.tracks.append(track)
 
     def _mark_crossings(self) -> None:
         recent = [

@@ -1,4 +1,4 @@
-"""The paper's shape: a block on the crop, plus ROI features; a second block; pooling; 256 values."""
+"""The paper's shape: a block on the crop, plus ROI features, a second block, and 256 values."""
 
 from dataclasses import dataclass
 

@@ -12,7 +12,7 @@ from reid_tracker.training.layers import Convolution
 from reid_tracker.training.network import FEATURE_VALUES, ROI_SHAPE, ReidNetwork
 
 FROZEN_MODULES = 8
-"""The stem and the first stage. They are general, and their large maps make the dearest gradients."""
+"""The stem and the first stage. They are general, and their gradients are the dearest."""
 
 
 @torch.no_grad()
@@ -23,8 +23,8 @@ def start_from(network: ReidNetwork, path: Path, sample: Tensor) -> None:
     shapes = [convolution.conv.weight.shape for convolution in convolutions]
     if network.head is None or shapes != [weights[0].shape for weights in layers["Conv"]]:
         raise GaitError(f"{path} does not have this preset's layers")
-    for convolution, (weight, *bias) in zip(convolutions, layers["Conv"], strict=True):
-        convolution.adopt(weight, bias[0] if bias else None)
+    for convolution, (kernels, *shifts) in zip(convolutions, layers["Conv"], strict=True):
+        convolution.adopt(kernels, shifts[0] if shifts else None)
     network.first_block[:FROZEN_MODULES].requires_grad_(False)
     head = network.head
     linears = (head.hidden, head.from_hidden, head.from_stripes)

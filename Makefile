@@ -1,0 +1,53 @@
+# Each target does all of its own set-up. With ROS sourced it is used; without, ROS's wheels are.
+PYTHON ?= python3
+VENV := $(CURDIR)/.venv
+PIP := "$(VENV)/bin/pip" install --quiet
+COLCON := colcon --log-base .colcon/log build --build-base .colcon/build --install-base .colcon/install
+INPUTS := pyproject.toml requirements.txt $(wildcard packaging/*.* src/gait_msgs/*/*)
+export PATH := $(VENV)/bin:$(PATH)
+
+ifdef ROS_DISTRO
+  VENV_OPTIONS := --system-site-packages
+  # The distribution's compiled Python modules are built against its own NumPy.
+  PINS := "numpy==$(shell $(PYTHON) -c 'import numpy; print(numpy.__version__.split(".")[0])').*"
+  WITH_MESSAGES := . .colcon/install/setup.sh &&
+  MESSAGES := colcon
+else
+  PINS := --constraint packaging/constraints.txt
+  BUILD_WHEELS := --requirement packaging/ros-build-wheels.txt
+  COLCON += --cmake-args --no-warn-unused-cli \
+    "-DCMAKE_PROJECT_INCLUDE=$(CURDIR)/packaging/ros_wheels.cmake"
+endif
+
+.PHONY: setup demo test lint colcon clean
+
+setup: .venv/.installed $(MESSAGES)
+
+demo: setup
+	$(WITH_MESSAGES) gait demo $${SOURCE:+"$$SOURCE"}
+
+test: lint colcon
+	$(WITH_MESSAGES) pytest
+
+lint: .venv/.installed-for-tests
+	ruff check .
+	ruff format --check .
+	mypy
+	lint-imports
+
+colcon: $(if $(ROS_DISTRO),.venv/.installed,.venv/.installed-for-tests)
+	$(COLCON)
+
+clean:
+	rm -rf .venv .colcon
+
+.venv/.installed: $(INPUTS)
+	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
+	$(PIP) $(PINS) --editable .
+	touch $@
+
+# TrackEval asks for opencv-python, which cannot share an environment with its headless twin.
+.venv/.installed-for-tests: .venv/.installed
+	$(PIP) $(PINS) $(BUILD_WHEELS) --requirement packaging/test-tools.txt
+	$(PIP) --no-deps trackeval==1.3.0
+	touch $@

@@ -1,0 +1,1 @@
+"""`gait benchmark`: speed and memory, beside the peer."""

@@ -1,0 +1,29 @@
+"""The peer: Ultralytics' tracker on the same detector file. Prints its frames a second.
+
+It is run as a script, by whichever Python has Ultralytics, so it imports nothing of ours.
+"""
+
+import json
+import os
+import sys
+import time
+from pathlib import Path
+
+
+def main(model_path: str, folder: str) -> None:
+    os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false", ORT_DISABLE_TELEMETRY="1")
+    import cv2
+    from ultralytics import YOLO
+
+    model, times = YOLO(model_path), []
+    for path in sorted(Path(folder).iterdir()):
+        frame = cv2.imread(str(path))
+        started_at = time.perf_counter()
+        model.track(frame, persist=True, classes=[0], tracker="botsort.yaml", verbose=False)
+        times.append(time.perf_counter() - started_at)
+    # Its start-up and its reading of files are left out. Ours pays for reading.
+    print(json.dumps({"fps": len(times[2:]) / sum(times[2:])}))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,71 @@
+"""The detector and the tracker on one host, gait on another, over a link that fails."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from gait_common import dds
+from support.commands import GAIT
+
+TESTS = Path(__file__).parents[1]
+
+
+def ip(*arguments):
+    return subprocess.run(["ip", *arguments], capture_output=True).returncode == 0
+
+
+@pytest.fixture
+def hosts(needs):
+    names = [f"gait-{role}-{os.getpid()}" for role in ("drone", "ground")]
+    needs(shutil.which("ip") and shutil.which("nft"), "needs iproute2 and nftables")
+    needs(all(ip("netns", "add", name) for name in names), "may not make network namespaces")
+    try:
+        assert ip(
+            "link",
+            "add",
+            "radio",
+            "netns",
+            names[0],
+            "type",
+            "veth",
+            "peer",
+            "radio",
+            "netns",
+            names[1],
+        )
+        for number, name in enumerate(names, 1):
+            assert ip("-n", name, "address", "add", f"10.77.0.{number}/24", "dev", "radio")
+            assert ip("-n", name, "link", "set", "lo", "up")
+            assert ip("-n", name, "link", "set", "radio", "up")
+            assert ip("-n", name, "route", "add", "default", "dev", "radio")
+        yield names
+    finally:
+        for name in names:
+            ip("netns", "delete", name)
+
+
+def start_on(host, *command):
+    left_out = (*dds.PROFILE_VARIABLES, "ROS_LOCALHOST_ONLY")
+    environment = {name: value for name, value in os.environ.items() if name not in left_out}
+    environment |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET"}
+    environment["PYTHONPATH"] = os.pathsep.join([str(TESTS), os.environ.get("PYTHONPATH", "")])
+    # With shared memory in common, DDS would go round the link.
+    own_memory = ["sh", "-c", 'mount -t tmpfs none /dev/shm && exec "$@"', "sh"]
+    return subprocess.Popen(["ip", "netns", "exec", host, *own_memory, *command], env=environment)
+
+
+def test_gait_on_another_host_survives_loss_and_a_partition(hosts, tiny_yolo):
+    drone, ground = hosts
+    gait_nodes = start_on(ground, *GAIT, "up", "person_detector:=false", "reid_tracker:=false")
+    scenario = start_on(drone, sys.executable, TESTS / "support" / "drone_side.py", tiny_yolo)
+    try:
+        assert scenario.wait(timeout=400) == 0
+        assert gait_nodes.poll() is None
+    finally:
+        for process in (scenario, gait_nodes):
+            process.terminate()
+            process.wait()
