@@ -134,7 +134,7 @@ class Robot:
                 return report
         raise AssertionError(f"still {report}")
 
-    def call(self, kind, name, **fields):
+    def call(self, kind, name, /, **fields):
         if name not in self._clients:
             self._clients[name] = self.node.create_client(kind, name)
         self.until(self._clients[name].service_is_ready)

@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 from gait_common.errors import GaitError
 
+RUNTIMES = ("auto", "openvino", "onnxruntime")
+
 Value = TypeVar("Value", bool, int, float, str)
 
 
@@ -65,10 +67,6 @@ class InferenceSettings(Settings):
         choices=("auto", "cpu", "cuda"),
         at_load=True,
     )
-    runtime: str = setting(
-        "auto",
-        "The CPU runtime; auto takes OpenVINO on x86-64 if it is installed",
-        choices=("auto", "openvino", "onnxruntime"),
-        at_load=True,
-    )
+    # The small networks, whose batch size varies, run faster on ONNX Runtime.
+    runtime: str = setting("onnxruntime", "The CPU runtime", choices=RUNTIMES, at_load=True)
     threads: int = setting(1, "CPU threads for the network", within=(1, 64), at_load=True)

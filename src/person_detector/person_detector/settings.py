@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from gait_common.settings import InferenceSettings, setting
+from gait_common.settings import RUNTIMES, InferenceSettings, setting
 
 
 @dataclass(frozen=True)
 class DetectorSettings(InferenceSettings):
+    runtime: str = setting(
+        "auto", "The CPU runtime; auto takes OpenVINO on x86-64", choices=RUNTIMES, at_load=True
+    )
     threads: int = setting(2, "CPU threads for the network", within=(1, 64), at_load=True)
     model: str = setting(
         "", "An Ultralytics v8, 11 or 26 ONNX export; empty for YOLO26n-seg", at_load=True

@@ -25,6 +25,23 @@ def network_input(crops: Sequence[np.ndarray], size: tuple[int, int]) -> np.ndar
     return (planes - IMAGENET_MEAN) / IMAGENET_SPREAD
 
 
+def _unit(features: np.ndarray) -> np.ndarray:
+    return features / np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1e-9)
+
+
+def drawn_people(count: int) -> list[np.ndarray]:
+    """Crude figures in random clothes before random backgrounds."""
+    random, crops = np.random.default_rng(0), []
+    for _ in range(count):
+        ground, hair, top, legs = random.uniform(10, 220, (4, 1)) + random.normal(0, 22, (4, 3))
+        crop = ground + cv2.resize(random.normal(0, 35, (6, 3, 1)), (48, 96))[..., None]
+        crop[2:16, 18:30], crop[16:52, 9:39] = hair / 2, top
+        crop[52:94, 13:23] = crop[52:94, 25:35] = legs * 0.7
+        crop = cv2.GaussianBlur(crop + random.normal(0, 14, (96, 48, 1)), (0, 0), 1.0)
+        crops.append(crop.clip(0, 255).astype(np.uint8))
+    return crops
+
+
 class ReidEmbedder:
     def __init__(self, settings: TrackerSettings) -> None:
         path = named_model(settings.model) if settings.model else SHIPPED_MODEL
@@ -42,11 +59,16 @@ class ReidEmbedder:
             raise GaitError(f"{path} is not a re-ID model: it must map (n, 3, h, w) to (n, values)")
         self._size = (shape[3] or 128, shape[2] or 256)
         self._fixed_batch = shape[0]
+        self._centre: np.ndarray | float = 0.0
         self._output = model.graph.output[0].name
         self._session = open_session(model.SerializeToString(), settings)
         self.device = self._session.device
         if self.device.startswith("cuda") and not self._fixed_batch:
             self._fixed_batch = LARGEST_BATCH  # cuDNN plans anew for each shape.
+        if not self._roi_shape:
+            # The thresholds expect strangers near cosine 0, as ours are. Features that come
+            # out of a ReLU share a large common part, which is measured and taken away.
+            self._centre = self.embed(drawn_people(128)).mean(axis=0)
 
     @property
     def takes_roi_features(self) -> bool:
@@ -62,7 +84,7 @@ class ReidEmbedder:
                 for first in range(0, len(crops), batch)
             ]
         )
-        return features / np.maximum(np.linalg.norm(features, axis=1, keepdims=True), 1e-9)
+        return _unit(_unit(features) - self._centre)
 
     def _embed_batch(
         self, crops: Sequence[np.ndarray], roi_features: Sequence[np.ndarray | None]

@@ -1,6 +1,5 @@
 """The base of every node: lifecycle, parameters, diagnostics, and surviving bad messages."""
 
-import gc
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -14,6 +13,7 @@ from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.qos import QoSProfile
 
 from gait_common.errors import GaitError
+from gait_common.memory import release_freed_memory
 from gait_common.ros import qos
 from gait_common.ros.health import Health
 from gait_common.ros.parameters import declare_settings
@@ -137,7 +137,7 @@ class StageNode(LifecycleNode, Generic[SomeSettings]):
 
     def on_cleanup(self, state: Any) -> Any:
         self.stage = None
-        gc.collect()
+        release_freed_memory()
         return SUCCESS
 
     def on_shutdown(self, state: Any) -> Any:

@@ -26,7 +26,7 @@ def _run(command: list[str | Path], environment: dict[str, str], log: Path) -> t
     process.returncode = os.waitstatus_to_exitcode(status)
     last_line = (log.read_text().strip().splitlines() or [""])[-1]
     if process.returncode:
-        raise GaitError(f"a benchmark run failed: {last_line}")
+        raise GaitError(f"a benchmark run failed: {log.read_text()[-600:]}")
     return last_line, round(usage.ru_maxrss * 1024 / 1e6)
 
 
@@ -56,8 +56,7 @@ class Runs:
         return json.loads(line) | {"peak_mb": memory}
 
     def track(self, runtime: str = "auto") -> Summary:
-        settings = {"ros__parameters": {"runtime": runtime}}
-        stages = dict.fromkeys(("person_detector", "reid_tracker", "gait_identifier"), settings)
+        stages = {"person_detector": {"ros__parameters": {"runtime": runtime}}}
         (self._folder / "params.yaml").write_text(yaml.safe_dump(stages))
         return self._ours("track", "--params-file", str(self._folder / "params.yaml"))
 

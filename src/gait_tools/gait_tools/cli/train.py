@@ -1,7 +1,5 @@
 """`gait train`: both networks."""
 
-import ctypes
-import platform
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from gait_common.errors import GaitError
+from gait_common.memory import keep_freed_memory
 from gait_tools.cli import options
 from gait_tools.cli.evaluate import data_path
 
@@ -22,7 +21,6 @@ app = Typer(
 RunFolder = Annotated[Path, Option("--out", help="The folder for the checkpoint and the ONNX file")]
 Steps = Annotated[int, Option(min=1, help="The length of the run")]
 People = Annotated[int, Option(min=2, help="People in a batch")]
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 class ReidPreset(str, Enum):
@@ -45,12 +43,7 @@ class Pooling(str, Enum):
     ATTENTION = "attention"
 
 
-@app.callback()
-def keep_freed_memory() -> None:
-    # glibc otherwise unmaps and faults in the activations at every step, a fifth of a CPU's time.
-    if platform.libc_ver()[0] == "glibc":
-        for option in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(option, 1 << 30)
+app.callback()(keep_freed_memory)
 
 
 @app.command(epilog="Example: gait train reid my_people --out runs/reid")

@@ -23,7 +23,7 @@ from gait_tools.outputs import RunOutput, writing_run
 from gait_tools.ros.client import Client, connect
 from gait_tools.ros.playback import Playback, Sent
 from gait_tools.selection import BoxSelection
-from gait_tools.sources import Source
+from gait_tools.sources import Frame, Source
 from gait_tools.supervisor import Supervisor
 
 START_PATIENCE = 120.0
@@ -86,13 +86,15 @@ class _Replay:
             if selection and frame.number >= selection.frame:
                 self._client.select(box=selection.box, stamp=stamp)
                 selection = None
-            if started_at and rate:
+            if started_at is None:
+                self._send_first(frame, epoch)
+                started_at = time.perf_counter()
+                continue
+            if rate:
                 self._wait(started_at + offset / rate - time.perf_counter())
             self._playback.send(frame, stamp)
-            # The first frame may have to compile the network for its shape.
-            if not (started_at and rate) and not self._await_answers(ANSWER_PATIENCE):
+            if not rate and not self._await_answers(ANSWER_PATIENCE):
                 raise GaitError(f"the nodes did not answer frame {frame.number}")
-            started_at = started_at or time.perf_counter()
         self._await_answers(3.0)
         if selection:
             raise GaitError(f"--select names frame {selection.frame} of {frames_in}")
@@ -106,6 +108,15 @@ class _Replay:
             target_gait_embeddings=self._target_embeddings,
             nodes_pss_mb=round(memory / 1e6),
         )
+
+    def _send_first(self, frame: Frame, stamp: float) -> None:
+        """Until it is answered: discovery may be unfinished, and the network not yet compiled."""
+        for attempt in range(10):
+            self._playback.unanswered.clear()
+            self._playback.send(frame, conversions.to_stamp(stamp + attempt * 1e-4))
+            if self._await_answers(ANSWER_PATIENCE / 10):
+                return
+        raise GaitError("the nodes did not answer the first frame")
 
     def _wait(self, seconds: float, until: Callable[[], object] = lambda: False) -> bool:
         def is_done() -> object:
@@ -125,7 +136,7 @@ class _Replay:
             has_ends = self._playback.has_listener and self._playback.has_heard_tracker
             return is_linked and has_ends and bool(select.service_is_ready())
 
-        self._screen.update("starting the four nodes", refresh=True)
+        self._screen.console.print("starting the four nodes")
         if not self._wait(START_PATIENCE, is_up):
             raise GaitError("the nodes did not come up")
         self._wait(0.5)  # We have seen them; they need a moment more to see each other.
@@ -145,7 +156,6 @@ class _Replay:
             if self._screen.console.is_terminal:
                 self._screen.update(line, refresh=True)
             else:
-                self._screen.update("")
                 self._screen.console.print(line, soft_wrap=True)
 
     def _count_gait(self, message: Any) -> None:

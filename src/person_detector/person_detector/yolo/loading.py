@@ -7,11 +7,11 @@ import numpy as np
 
 from gait_common import boxes
 from gait_common.errors import GaitError
+from gait_common.memory import release_freed_memory
 from gait_common.settings import InferenceSettings
 from person_detector.yolo.export import YoloExport, read_export
 from person_detector.yolo.network import YoloNetwork
 from person_detector.yolo.specialised import SpecialisedYolo
-from person_detector.yolo.surgery import UnfamiliarGraphError
 from person_detector.yolo.unchanged import UnchangedYolo
 
 logger = logging.getLogger(__name__)
@@ -22,12 +22,20 @@ def load_yolo(path: Path, settings: InferenceSettings, reduced_precision: bool) 
     if not export.has_masks:
         logger.warning("%s gives no masks: gait is off", path.name)
     try:
-        if _survives_surgery(export, settings):
+        is_familiar = _survives_surgery(
+            export, InferenceSettings(device="cpu", threads=settings.threads)
+        )
+        release_freed_memory()
+        if is_familiar:
             return SpecialisedYolo(export, settings, reduced_precision)
         logger.warning("%s is an unfamiliar graph: running it as it is, more slowly", path.name)
         return UnchangedYolo(export, settings)
-    except RuntimeError as error:
-        raise GaitError(f"cannot run {path}: {' '.join(str(error).split())}") from error
+    except GaitError:
+        raise
+    except Exception as error:
+        raise GaitError(f"cannot run {path}: {error}") from error
+    finally:
+        release_freed_memory()
 
 
 def _survives_surgery(export: YoloExport, settings: InferenceSettings) -> bool:
@@ -39,16 +47,17 @@ def _survives_surgery(export: YoloExport, settings: InferenceSettings) -> bool:
             40
         )
     try:
-        cut = SpecialisedYolo(export, settings, False, export.input_size).find(canvas, 1e-4)
-    except (UnfamiliarGraphError, RuntimeError):
+        cut = _best(SpecialisedYolo(export, settings, False, export.input_size), canvas)
+    except Exception:  # ONNX Runtime's errors have no base class of their own.
         return False
-    original = UnchangedYolo(export, settings).find(canvas, 1e-4)
-    return bool(
-        len(cut.scores)
-        and len(original.scores)
-        and np.isclose(cut.scores[0], original.scores[0], rtol=0.02)
-        and boxes.iou(cut.boxes[:1], original.boxes[:1]).item() > 0.95
-    )
+    original = _best(UnchangedYolo(export, settings), canvas)
+    is_as_sure = np.isclose(cut[1][:, None], original[1], rtol=0.02)
+    return bool((is_as_sure & (boxes.iou(cut[0], original[0]) > 0.95)).any())
+
+
+def _best(network: YoloNetwork, canvas: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    found = network.find(canvas, 1e-4)
+    return found.boxes[:1], found.scores[:1]
 
 
 FIGURE = (

@@ -1,6 +1,7 @@
 """Runs YOLO for people only, in the camera's proportions, with masks only where they are asked."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -34,7 +35,11 @@ class SpecialisedYolo:
         self.has_masks = export.has_masks
         self._trunk_for(first_canvas or self.canvas_size(COMMONEST_IMAGE))
         if self.has_masks:
-            self._mask_branch = open_session(self._graph.mask_branch(), settings, reduced_precision)
+            # OpenVINO would compile, and keep, a kernel for every size of window.
+            any_shape = replace(settings, runtime="onnxruntime")
+            self._mask_branch = open_session(
+                self._graph.mask_branch(), any_shape, reduced_precision
+            )
 
     def canvas_size(self, image_size: tuple[int, int]) -> tuple[int, int]:
         scale = min(self._long_side / max(image_size), MOST_ENLARGEMENT)
