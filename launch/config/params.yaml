@@ -8,7 +8,7 @@
 
 /**/reid_tracker:
   ros__parameters:
-    silence_timeout: 0.4
+    silence_timeout: 0.35
     # Where the camera is, from the odometry's child frame. Used only with odom_topic.
     camera_x: 0.0
     camera_y: 0.0

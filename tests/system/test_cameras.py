@@ -2,6 +2,7 @@ import array
 import os
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -9,12 +10,15 @@ import numpy as np
 import pytest
 from gait_msgs.msg import Detections, TrackedPerson
 from geometry_msgs.msg import Vector3
+from lifecycle_msgs.msg import Transition
+from lifecycle_msgs.srv import ChangeState
 from nav_msgs.msg import Odometry
-from sensor_msgs.msg import CompressedImage, Image
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image
 from visualization_msgs.msg import MarkerArray
 
 from gait_common import dds
 from gait_common.images import decode_raw
+from gait_common.ros import qos
 from support.encodings import ENCODINGS, encode
 from support.robot import BEST_EFFORT, FOCAL, camera_info, compressed, raw
 from support.scenes import BLUE, RED, scene
@@ -196,6 +200,16 @@ def test_the_visualizer_works_only_when_subscribed_to(robot):
     for subscription in subscriptions:
         robot.node.destroy_subscription(subscription)
     robot.until(lambda: not reads_images())
+
+
+def test_camera_info_that_was_latched_before_the_start_is_used(running):
+    with running(camera_info_topic="latched", gait_identifier="false") as robot:
+        change = partial(robot.call, ChangeState, "person_detector/change_state")
+        change(transition=Transition(id=Transition.TRANSITION_DEACTIVATE))
+        robot.publisher(CameraInfo, "latched", qos.LATCHED).publish(camera_info())
+        change(transition=Transition(id=Transition.TRANSITION_ACTIVATE))
+        robot.follow_red()
+        robot.show_until(lambda report: robot.poll(lambda: report.position_source, 0.1))
 
 
 def test_large_best_effort_frames_arrive_from_a_camera_with_no_profile(running, needs):

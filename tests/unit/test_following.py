@@ -86,6 +86,18 @@ def test_a_box_waits_briefly_and_never_takes_a_neighbour():
     assert states(street.stay(0.5) + street.stay(0.5, red=400)) == ["SEARCHING", "LEARNING"]
 
 
+def test_a_box_in_an_earlier_image_means_who_was_there_then():
+    street = Street()
+    street.stay(1, red=100, green=300)
+    then = street.time
+    for shift in range(0, 200, 10):
+        street.step(red=100 + shift, green=300 - shift)
+    street.tracker.select_box(box_at(100), then)
+    assert street.stay(1, red=300, green=100)[-1].box[0] == 300
+    street.tracker.select_box(box_at(100), then + 1000)
+    assert states(street.stay(6, green=100)) == ["SEARCHING", "NO_TARGET"]
+
+
 def test_auto_selection_happens_once():
     street = Street(auto_select=True)
     assert street.stay(3, red=290, green=20)[-1].box[0] == 290

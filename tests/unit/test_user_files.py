@@ -151,7 +151,7 @@ def test_a_written_bag_reads_back_and_is_never_overwritten(tmp_path):
         write_bag(source, tmp_path / "bag", None, None)
     bag = open_source(tmp_path / "bag")
     assert shades(bag) == SHADES
-    assert (bag.fps, bag.camera_info.k[0], bag.camera_info.d[0]) == pytest.approx((14, 50, 0.1))
+    assert (bag.fps, bag.camera["k"][0], bag.camera["d"][0]) == pytest.approx((14, 50, 0.1))
 
 
 def ground_truth(folder, content):

@@ -106,7 +106,7 @@ def decode_compressed(data: Any, image_format: str = "") -> np.ndarray:
     except cv2.error:
         image = None
     if image is None:
-        raise GaitError("the compressed image is corrupt or of an unknown format")
+        raise GaitError(f"the compressed image is corrupt, or has a side over {MAX_IMAGE_SIDE}")
     check_size(image.shape[1], image.shape[0])
     return cv2.cvtColor(image, mosaic) if mosaic else image
 

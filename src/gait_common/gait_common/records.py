@@ -6,6 +6,8 @@ from enum import IntEnum
 import numpy as np
 
 NO_MOTION = np.eye(2, 3)
+SHORT_ID = 10_000
+"""Track ids are shown, and may be typed, as their remainder by this."""
 
 
 class PositionSource(IntEnum):

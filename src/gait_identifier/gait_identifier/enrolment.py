@@ -3,7 +3,7 @@
 import numpy as np
 
 from gait_common.errors import GaitError
-from gait_common.records import SilhouetteSet
+from gait_common.records import SHORT_ID, SilhouetteSet
 
 
 class Enrolment:
@@ -17,11 +17,11 @@ class Enrolment:
 
     def add(self, sets: list[SilhouetteSet]) -> None:
         for newest in sets:
-            if newest.track_id != self.track_id:
+            if self.track_id not in (newest.track_id, newest.track_id % SHORT_ID):
                 continue
             if self._stretch not in (None, newest.stretch):
                 raise GaitError("the track may have changed person: enrol with nobody else nearby")
-            self._stretch = newest.stretch
+            self.track_id, self._stretch = newest.track_id, newest.stretch
             self._by_number.update(enumerate(newest.silhouettes, newest.first_number))
 
     def walk(self) -> np.ndarray:

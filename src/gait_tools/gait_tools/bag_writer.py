@@ -9,7 +9,7 @@ from rosbags.typesys import Stores, get_typestore
 
 from gait_common.errors import GaitError
 from gait_common.progress import with_progress
-from gait_tools import calibration_file
+from gait_tools import camera_fields
 from gait_tools.sources import Source
 
 IMAGE, CAMERA_INFO = "sensor_msgs/msg/Image", "sensor_msgs/msg/CameraInfo"
@@ -22,7 +22,7 @@ def write_bag(
     """Writes /image and, with either of the last two, /camera_info. Counts the frames."""
     if out.exists():
         raise GaitError(f"{out} exists already")
-    camera = calibration_file.from_file(calibration) if calibration else None
+    camera = camera_fields.from_file(calibration) if calibration else source.camera
     store = get_typestore(Stores.ROS2_JAZZY)
     kinds, start, count = store.types, None, 0
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -42,7 +42,7 @@ def write_bag(
                 height, width = frame.image.shape[:2]
                 messages = {}
                 if field_of_view:
-                    camera = calibration_file.from_field_of_view((width, height), field_of_view)
+                    camera = camera_fields.from_field_of_view((width, height), field_of_view)
                 if camera:
                     whole = kinds["sensor_msgs/msg/RegionOfInterest"](0, 0, 0, 0, False)
                     messages[CAMERA_INFO] = kinds[CAMERA_INFO](

@@ -3,8 +3,7 @@
 import cv2
 import numpy as np
 
-from gait_common.records import FrameTracks, TargetReport, TargetState, TrackView
-from reid_tracker.target.selection import SHORT_ID
+from gait_common.records import SHORT_ID, FrameTracks, TargetReport, TargetState, TrackView
 
 BYSTANDER = (230, 230, 230)
 STATE_COLOURS = {

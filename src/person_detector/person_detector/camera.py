@@ -66,3 +66,8 @@ class Camera:
 
 def same_proportions(first: tuple[int, ...], second: tuple[int, ...]) -> bool:
     return math.isclose(first[0] * second[1], first[1] * second[0], rel_tol=0.01)
+
+
+def is_rectified(image_topic: str) -> bool:
+    """image_proc and most drivers mark undistorted images in the topic's name."""
+    return any(word.startswith("rect") for word in image_topic.replace("/", "_").split("_"))

@@ -39,7 +39,7 @@ class TrackerSettings(InferenceSettings):
         3.5, "Log odds at which a walk finds the target in any clothes", within=(1.0, 30.0)
     )
     silence_timeout: float = setting(
-        0.4, "Without frames for this long, the target is LOST", "s", within=(0.05, 10.0)
+        0.35, "Without frames for this long, the target is LOST", "s", within=(0.05, 10.0)
     )
     camera_x: float = setting(0.0, "Ahead of odometry's child frame", "m", within=(-10.0, 10.0))
     camera_y: float = setting(0.0, "To the left of it", "m", within=(-10.0, 10.0))

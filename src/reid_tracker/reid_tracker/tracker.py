@@ -63,8 +63,10 @@ class ReidTracker:
                 time, self.report.track_id, self.report.position, camera_twist
             )
             self.report = replace(self.report, velocity=velocity)
-        views = [self._view(track, appearances) for track in self._crowd.present(frame.image_size)]
         target_id = self.report.track_id if self.report.state.seen else 0
+        present = self._crowd.present(frame.image_size)
+        tracks = [t for t in self._crowd.tracks if t in present or t.id == target_id]
+        views = [self._view(track, appearances) for track in tracks]
         return FrameTracks(frame.stamp, frame.image_size, views, target_id)
 
     @property
@@ -82,17 +84,17 @@ class ReidTracker:
             track.gait = by_key.get(track.key, track.gait)
 
     def select_track(self, track_id: int) -> None:
-        self._follow(selection.by_id(self._crowd.seen, track_id))
+        self._follow(selection.Choice(selection.by_id(self._crowd.seen, track_id)))
 
     def select_most_prominent(self) -> None:
         if not (track := selection.most_prominent(self._crowd.seen, self._image_size)):
             raise GaitError("nobody is in view")
-        self._follow(track)
+        self._follow(selection.Choice(track))
 
     def select_box(self, box: np.ndarray, stamp: float | None) -> None:
         request = self._box_selector.request(box, stamp)
-        if track := self._box_selector.resolve(request):
-            self._follow(track)
+        if choice := self._box_selector.resolve(request):
+            self._follow(choice)
         else:
             self._restart(
                 TargetReport(TargetState.SEARCHING, "waiting for someone in the selected box")
@@ -112,35 +114,37 @@ class ReidTracker:
         self.report = report
         self._follower = self._box_request = self._auto_selection = None
 
-    def _follow(self, track: Track) -> None:
-        if track not in self._crowd.tracks:
-            raise GaitError("the person in the selected box has gone")
+    def _follow(self, choice: selection.Choice) -> None:
+        track = choice.track
         self._restart(TargetReport(TargetState.SEARCHING, f"selected track {track.id}", track.id))
         self._follower = Follower()
-        self._follower.take(track, self._time)
+        if view := choice.earlier_view or (None if track in self._crowd.seen else track.detection):
+            self._follower.appearance.learn(self.embedder.embed([view.crop])[0], 0.0)
+        else:
+            self._follower.take(track, self._time)
 
     def _track_faint_person_in_box(self, frame: FrameDetections) -> None:
         """The user's box vouches for a detection that was too weak to start a track."""
         if not (request := self._box_request) or frame.stamp < request.stamp - selection.SAME_STAMP:
             return
         fits = request.fits(boxes.stack([person.box for person in frame.people]))
-        tracked = [track.index for track in self._crowd.seen]
+        tracked = [track.index for track in self._crowd.seen if track.index is not None]
         if fits.any() and not fits[tracked].any():
             self._crowd.start_track(
                 int(fits.argmax()), frame.people[fits.argmax()]
             ).is_confirmed = True
 
     def _advance_selection(self) -> None:
-        track = None
-        try:
-            if self._box_request:
-                track = self._box_selector.resolve(self._box_request)
-            elif self._auto_selection:
-                track = self._auto_selection.update(self._crowd.seen, self._image_size, self._time)
-            if track:
-                self._follow(track)
-        except GaitError as error:
-            self.clear(str(error))
+        if self._box_request:
+            try:
+                if choice := self._box_selector.resolve(self._box_request):
+                    self._follow(choice)
+            except GaitError as error:
+                self.clear(str(error))
+        elif self._auto_selection:
+            leader = self._auto_selection.update(self._crowd.seen, self._image_size, self._time)
+            if leader:
+                self._follow(selection.Choice(leader))
 
     def _view(self, track: Track, appearances: Appearances) -> TrackView:
         box = boxes.clipped(track.motion.box, self._image_size)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from gait_msgs.msg import TrackedPerson, Tracks
-from sensor_msgs.msg import CameraInfo, Image, RegionOfInterest
+from sensor_msgs.msg import CameraInfo, Image
 from std_msgs.msg import Header
 
 from gait_common.records import FrameTracks, TargetReport
@@ -16,9 +16,6 @@ from gait_common.ros import conversions, qos
 from gait_tools.bag_writer import OPTICAL_FRAME
 from gait_tools.ros.client import Client
 from gait_tools.sources import Frame
-
-INFO_FIELDS = ("width", "height", "distortion_model", "binning_x", "binning_y")
-ROI_FIELDS = ("x_offset", "y_offset", "width", "height")
 
 
 def image_message(image: np.ndarray, header: Any) -> Any:
@@ -28,13 +25,8 @@ def image_message(image: np.ndarray, header: Any) -> Any:
     return message
 
 
-def _info_message(recorded: Any) -> Any:
-    message = CameraInfo(**{name: getattr(recorded, name) for name in INFO_FIELDS})
-    message.d, message.k, message.r, message.p = (
-        getattr(recorded, name).tolist() for name in "dkrp"
-    )
-    message.roi = RegionOfInterest(**{name: getattr(recorded.roi, name) for name in ROI_FIELDS})
-    return message
+def _info_message(camera: dict[str, Any]) -> Any:
+    return CameraInfo(**{name: np.asarray(value).tolist() for name, value in camera.items()})
 
 
 @dataclass
@@ -47,10 +39,12 @@ class Sent:
 
 
 class Playback:
-    def __init__(self, client: Client, camera_info: Any, on_answer: Callable[[Sent], None]) -> None:
+    def __init__(
+        self, client: Client, camera: dict[str, Any] | None, on_answer: Callable[[Sent], None]
+    ) -> None:
         node, self._on_answer = client.node, on_answer
         self._images = node.create_publisher(Image, "image", qos.PER_FRAME)
-        self._info = camera_info and _info_message(camera_info)
+        self._info = _info_message(camera) if camera else None
         self._infos = node.create_publisher(CameraInfo, "camera_info", qos.RESULTS)
         node.create_subscription(TrackedPerson, "tracked_person", self._keep_report, 100)
         node.create_subscription(Tracks, "tracks", self._keep_tracks, 100)

@@ -68,7 +68,7 @@ class _Replay:
     ) -> None:
         self._source, self._options, self._output = source, options, output
         self._nodes, self._client, self._screen = nodes, client, screen
-        self._playback = Playback(client, source.camera_info, self._record)
+        self._playback = Playback(client, source.camera, self._record)
         client.node.create_subscription(
             GaitIdentities, "gait_identities", self._count_gait, qos.RESULTS
         )

@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rosbags.highlevel import AnyReader, AnyReaderError
+from rosbags.highlevel import AnyReader
 from rosbags.interfaces import Connection
-from rosbags.rosbag1 import ReaderError as Ros1Error
-from rosbags.rosbag2 import ReaderError as Ros2Error
 from rosbags.typesys import Stores, get_typestore
 
 from gait_common.errors import GaitError
 from gait_common.images import DEPTH_ENCODINGS, decode_message
+from gait_tools import camera_fields
 from gait_tools.sources.source import Frame, Source
 
 IMAGE_TYPES = ("sensor_msgs/msg/Image", "sensor_msgs/msg/CompressedImage")
@@ -29,7 +28,9 @@ def _reading(path: Path) -> Iterator[AnyReader]:
     try:
         with AnyReader(files, default_typestore=get_typestore(Stores.ROS2_JAZZY)) as reader:
             yield reader
-    except (AnyReaderError, Ros1Error, Ros2Error) as error:
+    except GaitError:
+        raise
+    except Exception as error:  # A damaged bag raises whatever its storage or compression does.
         raise GaitError(
             f"cannot read the bag {path}: {error} If its recording was cut short, repair it with "
             "`mcap recover`, `ros2 bag reindex` or `rosbag reindex`."
@@ -66,14 +67,23 @@ def _choose_topic(reader: AnyReader, path: Path, asked: str | None) -> str:
     return chosen[0]
 
 
+def _camera_beside(reader: AnyReader, topic: str) -> camera_fields.CameraFields | None:
+    info_topic = topic.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
+    for _, info in _messages(reader, info_topic):
+        try:
+            return camera_fields.from_recorded(info, topic)
+        except GaitError as error:
+            logger.warning("left out %s: %s", info_topic, error)
+            break
+    return None
+
+
 def open_bag(path: Path, fps: float | None, asked_topic: str | None) -> Source:
     with _reading(path) as reader:
         topic = _choose_topic(reader, path, asked_topic)
         length = reader.topics[topic].msgcount
         rate = fps or max(length - 1, 1) / max(reader.duration / 1e9, 1e-2)
-        info_topic = topic.removesuffix("/compressed").rpartition("/")[0] + "/camera_info"
-        infos = (info for _, info in _messages(reader, info_topic) if hasattr(info, "k"))
-        camera_info = next(infos, None)
+        camera = _camera_beside(reader, topic)
 
     def frames() -> Iterator[Frame]:
         with _reading(path) as reader:
@@ -84,4 +94,4 @@ def open_bag(path: Path, fps: float | None, asked_topic: str | None) -> Source:
                 except GaitError as error:
                     logger.warning("left out frame %d of %s: %s", index + 1, path, error)
 
-    return Source(frames, rate, length, camera_info)
+    return Source(frames, rate, length, camera)

@@ -20,6 +20,6 @@ class Source:
     frames: Callable[[], Iterator[Frame]]
     fps: float
     length: int | None
-    camera_info: Any = None
-    """A sensor_msgs/CameraInfo, from a bag that has one."""
+    camera: dict[str, Any] | None = None
+    """The fields of a sensor_msgs/CameraInfo, from a bag that has one."""
     is_live: bool = False

@@ -14,7 +14,7 @@ from gait_common.ros import qos
 from gait_common.ros.camera_subscription import CameraSubscription
 from gait_common.ros.conversions import seconds
 from gait_common.ros.node import StageNode
-from person_detector.camera import Camera, same_proportions
+from person_detector.camera import Camera, is_rectified, same_proportions
 
 DEPTH_SILENCE = 1.0
 
@@ -24,12 +24,13 @@ class RangeInputs:
 
     def __init__(self, node: StageNode[Any], image_topic: str) -> None:
         self._node = node
-        # image_proc and most drivers mark undistorted images with "rect" in the topic's name.
-        self._is_rectified = "rect" in image_topic.replace("/", "_").split("_")
+        self._is_rectified = is_rectified(image_topic)
+        self._awaits_latched_info = True
         self._info: Any = None
         self._depths: deque[Any] = deque(maxlen=6)
         self._depth_at: float | None = None
         node.subscribe(CameraInfo, "camera_info", self._keep_info, qos.SMALL_SENSOR)
+        node.every(1.0, "camera_info", self._look_for_latched_info)
         depth = CameraSubscription(
             node, "depth", node.guarded("depth", self._keep_depth), compressed=False
         )
@@ -59,6 +60,15 @@ class RangeInputs:
         except GaitError as error:
             self._node.health.problem("position", str(error))
         return camera, depth
+
+    def _look_for_latched_info(self) -> None:
+        """Some drivers publish CameraInfo once, which only a latched subscription gets later."""
+        if self._info is None and self._awaits_latched_info:
+            topic = self._node.resolve_topic_name("camera_info")
+            publishers = self._node.get_publishers_info_by_topic(topic)
+            if any(p.qos_profile.durability == qos.LATCHED.durability for p in publishers):
+                self._awaits_latched_info = False
+                self._node.subscribe(CameraInfo, "camera_info", self._keep_info, qos.LATCHED)
 
     def _keep_info(self, message: Any) -> None:
         self._info = message

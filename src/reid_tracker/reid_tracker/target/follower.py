@@ -61,20 +61,22 @@ class Follower:
         self._search = Search()
         self._bystanders: dict[Track, tuple[int, int]] = {}
         self._on_probation: deque[tuple[float, np.ndarray]] = deque()
-        self._seen_at = self._learned_at = self._first_seen_at = -np.inf
+        self._seen_at = self._learned_at = self._learning_since = -np.inf
 
     def take(self, track: Track, time: float) -> None:
         """Makes this the target's track, on the user's word or the search's."""
         self._track, self._checked_key, self._seen_at = track, track.key, time
+        if self.appearance.mixture is None:
+            self._learning_since = time
 
     def update(self, scene: Scene) -> TargetReport:
         is_recent = scene.time - self._seen_at <= scene.settings.prediction_time
         odds = self._check_own_track(scene) if is_recent else None
         if odds is None and (found := self._look_for_target(scene)):
-            self.take(found, scene.time)
             if self._looks(found, scene) < 0:
                 # Known by their walk alone, so this is how they look today.
                 self.appearance.start_over()
+            self.take(found, scene.time)
             odds = self._check_own_track(scene)
         if odds is None or self._track is None:
             self._on_probation.clear()
@@ -119,7 +121,6 @@ class Follower:
 
     def _meet(self, target: Track, scene: Scene) -> None:
         """The first view may be half of a neighbour, so the neighbours are learned with it."""
-        self._first_seen_at = scene.time
         self.appearance.learn(scene.feature(target), 0.0)
         for track, share in _shares(target, scene.seen).items():
             iou = boxes.iou(track.detection.box[None], target.detection.box[None]).item()
@@ -154,7 +155,7 @@ class Follower:
         return bool(BoxFilter.log_odds([self._track.motion], track.detection.box[None]).item() > 0)
 
     def _learn(self, track: Track, scene: Scene) -> None:
-        settings, waited = scene.settings, scene.time - self._first_seen_at
+        settings, waited = scene.settings, scene.time - self._learning_since
         if track.key == self._checked_key and not track.is_crossing:
             self._learn_looks(track, scene)
             self._note_bystanders(track, scene)

@@ -8,9 +8,9 @@ import numpy as np
 
 from gait_common import boxes
 from gait_common.errors import GaitError
+from gait_common.records import SHORT_ID, Detection
 from reid_tracker.tracking.track import Track
 
-SHORT_ID = 10_000
 BOX_IOU = 0.45
 TALLER = 1.2
 BOX_PATIENCE = 1.5
@@ -55,13 +55,22 @@ class SteadyLeader:
 class Sighting:
     stamp: float
     tracks: list[Track]
-    boxes: np.ndarray
+    keys: list[tuple[int, int]]
+    people: list[Detection]
+
+
+@dataclass(frozen=True)
+class Choice:
+    track: Track
+    earlier_view: Detection | None = None
+    """Who was meant, if the track may have changed person since that image."""
 
 
 @dataclass
 class BoxRequest:
     box: np.ndarray
     stamp: float
+    made_at: float
     neighbours: set[Track] = field(default_factory=set)
     """Those seen elsewhere since. Walking into the box does not make them the one."""
 
@@ -82,7 +91,8 @@ class BoxSelector:
     def record(self, stamp: float, seen: list[Track]) -> None:
         while self._history and not 0 < stamp - self._history[0].stamp <= HISTORY:
             self._history.popleft()
-        self._history.append(Sighting(stamp, seen, boxes.stack([t.detection.box for t in seen])))
+        people = [track.detection for track in seen]
+        self._history.append(Sighting(stamp, seen, [track.key for track in seen], people))
 
     def request(self, box: np.ndarray, stamp: float | None) -> BoxRequest:
         if not np.isfinite(box).all() or boxes.sizes(box).min() <= 0:
@@ -93,20 +103,27 @@ class BoxSelector:
             stamp = self._history[-1].stamp
         if self._history and stamp < self._history[-1].stamp - HISTORY:
             raise GaitError(f"the box's image is more than {HISTORY:g} s old")
-        return BoxRequest(box, stamp)
+        return BoxRequest(box, stamp, self._history[-1].stamp if self._history else stamp)
 
-    def resolve(self, request: BoxRequest) -> Track | None:
+    def resolve(self, request: BoxRequest) -> Choice | None:
         """None while it is worth waiting."""
         for sighting in self._history:
             if sighting.stamp < request.stamp - SAME_STAMP:
                 continue
             if sighting.stamp > request.stamp + BOX_PATIENCE:
                 raise GaitError("nobody was detected in the selected box")
-            fits = request.fits(sighting.boxes)
-            inside = boxes.intersections(request.box[None], sighting.boxes)[0]
-            is_elsewhere = (inside < 0.5 * boxes.areas(sighting.boxes)) & (fits == 0)
+            detected = boxes.stack([person.box for person in sighting.people])
+            fits = request.fits(detected)
+            inside = boxes.intersections(request.box[None], detected)[0]
+            is_elsewhere = (inside < 0.5 * boxes.areas(detected)) & (fits == 0)
             request.neighbours.update(itertools.compress(sighting.tracks, is_elsewhere))
             fits[[track in request.neighbours for track in sighting.tracks]] = 0
             if fits.any():
-                return sighting.tracks[fits.argmax()]
+                best = int(fits.argmax())
+                track = sighting.tracks[best]
+                return Choice(
+                    track, None if track.key == sighting.keys[best] else sighting.people[best]
+                )
+        if self._history and self._history[-1].stamp - request.made_at > HISTORY:
+            raise GaitError("no image with the selected box's stamp has come")
         return None
