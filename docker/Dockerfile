@@ -13,7 +13,7 @@ COPY requirements.txt src/gait/
 RUN pip install --no-cache-dir -r src/gait/requirements.txt "numpy==1.26.*"
 COPY src src/gait/src
 COPY launch src/gait/launch
-RUN source /opt/ros/jazzy/setup.bash && colcon build && rm -rf build log
+RUN . /opt/ros/jazzy/setup.bash && colcon build && rm -rf build log
 COPY --chmod=755 docker/entrypoint.sh /entrypoint.sh
 ENTRYPOINT ["/entrypoint.sh"]
 CMD ["ros2", "launch", "gait_bringup", "robot.launch.py"]
@@ -23,7 +23,7 @@ FROM workspace AS cuda
 # The extras bring CUDA and cuDNN as wheels; the host gives only the driver.
 RUN pip uninstall -y onnxruntime \
     && pip install --no-cache-dir "onnxruntime-gpu[cuda,cudnn]==1.23.*" "numpy==1.26.*"
-USER ubuntu
+USER 1000
 
 FROM workspace AS cpu
-USER ubuntu
+USER 1000

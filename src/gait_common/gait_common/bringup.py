@@ -68,11 +68,8 @@ def plan_nodes(given: Mapping[str, str]) -> list[NodePlan]:
     if unknown := set(given) - set(ARGUMENTS):
         raise GaitError(f"no such argument: {min(unknown)}; there are {', '.join(ARGUMENTS)}")
     values = {name: given.get(name) or argument.default for name, argument in ARGUMENTS.items()}
-    if values["params_file"] and not nodes_named_in(Path(values["params_file"])) & {
-        *MODULES,
-        "*",
-        "**",
-    }:
+    named = nodes_named_in(Path(values["params_file"])) if values["params_file"] else set()
+    if named and not named & {*MODULES, "*", "**"}:
         raise GaitError(f"{values['params_file']} names none of our nodes: {', '.join(MODULES)}")
     camera = values["image_topic"].removesuffix("/compressed").rpartition("/")
     remappings = [

@@ -24,6 +24,8 @@ def parameters_for(path: Path, node: str, namespace: str = "") -> dict[str, Any]
     for pattern, section in _sections(read_yaml(path) or {}, "", path):
         if pattern == f"/{node}" or fnmatchcase(full_name, pattern.replace("/**/", "*/")):
             parameters |= section
+    if empty := [name for name, value in parameters.items() if value is None]:
+        raise GaitError(f"{path}: {empty[0]} has no value")
     return parameters
 
 

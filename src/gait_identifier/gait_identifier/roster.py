@@ -8,6 +8,8 @@ from scipy.special import logsumexp, softmax
 
 from gait_identifier.calibration import Calibration
 
+MORE_STRANGERS = 9
+
 
 @dataclass(frozen=True)
 class Answer:
@@ -43,15 +45,17 @@ class Roster:
     def answer(
         self, embedding: np.ndarray, calibration: Calibration, name_probability: float
     ) -> Answer:
-        """A posterior. Half of the prior is a stranger's and the enrolled share the rest, so a
-        larger gallery asks for a closer match and does not name more strangers."""
         if not self.names:
             return NO_ANSWER
-        odds = calibration.log_odds(self.similarities(embedding)) - np.log(len(self.names))
+        count, odds = len(self.names), calibration.log_odds(self.similarities(embedding))
         best = int(odds.argmax())
-        nearest, probability = self.names[best], float(softmax(np.append(odds, 0.0))[best])
-        anyone_else = logsumexp(np.append(np.delete(odds, best), 0.0))
-        log_odds = float(odds[best] + np.log(len(self.names)) - anyone_else)
-        return Answer(
-            nearest if probability >= name_probability else None, nearest, probability, log_odds
+        # In the prior, strangers outnumber the enrolled. So a larger gallery asks for a closer
+        # match, and does not name more of them.
+        probability = float(softmax(np.append(odds, np.log(count + MORE_STRANGERS)))[best])
+        # Whoever looks for this name weighs it against a stranger or any of the others.
+        anyone_else = logsumexp(np.append(np.delete(odds, best), np.log(count))) - np.log(
+            2 * count - 1
         )
+        nearest = self.names[best]
+        name = nearest if probability >= name_probability else None
+        return Answer(name, nearest, probability, float(odds[best] - anyone_else))

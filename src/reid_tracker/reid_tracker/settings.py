@@ -36,7 +36,7 @@ class TrackerSettings(InferenceSettings):
     )
     use_gait: bool = setting(True, "Count gait as evidence about the target")
     gait_alone_odds: float = setting(
-        3.5, "Log odds at which a walk finds the target in any clothes", within=(1.0, 30.0)
+        3.0, "Log odds at which a walk alone finds a named person", within=(1.0, 30.0)
     )
     silence_timeout: float = setting(
         0.35, "Without frames for this long, the target is LOST", "s", within=(0.05, 10.0)

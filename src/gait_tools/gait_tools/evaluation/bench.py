@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from gait_identifier.embedder import GaitEmbedder
+from gait_identifier.settings import IdentifierSettings
 from gait_tools.configuration import Configuration
 from gait_tools.evaluation.recordings import Recorder, Recording
 from gait_tools.pipeline import Pipeline, Result
@@ -32,13 +33,28 @@ class RememberingEmbedder(ReidEmbedder):
         return np.array([self._known[key] for key in keys])
 
 
+class RememberingGaitEmbedder(GaitEmbedder):
+    def __init__(self, settings: IdentifierSettings) -> None:
+        super().__init__(settings)
+        self._known: dict[tuple[int, ...], tuple[np.ndarray, np.ndarray]] = {}
+
+    def extend(
+        self, silhouettes: np.ndarray, earlier: list[np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        # Earlier maps came from here and are kept, so their identity stands for their content.
+        key = (hash(silhouettes.tobytes()), *map(id, earlier))
+        if key not in self._known:
+            self._known[key] = super().extend(silhouettes, earlier)
+        return self._known[key]
+
+
 class Bench:
     def __init__(self, configuration: Configuration) -> None:
         self._folder = TemporaryDirectory()
         self.configuration = configuration
         self.recorder = Recorder(configuration.person_detector)
         self.reid = RememberingEmbedder(configuration.reid_tracker)
-        self.gait = GaitEmbedder(configuration.gait_identifier)
+        self.gait = RememberingGaitEmbedder(configuration.gait_identifier)
 
     def pipeline(
         self, selection: BoxSelection | None = None, use_gait: bool = True, gallery: str = "nobody"

@@ -10,6 +10,7 @@ from gait_common import boxes
 from gait_common.errors import GaitError
 
 PEDESTRIAN = 1
+CLASSES = range(1, 14)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ def _read_table(path: Path, columns: int) -> np.ndarray:
         raise GaitError(f"cannot read {path} as UTF-8 text: {error}") from error
     rows: list[list[float]] = []
     for number, line in enumerate(lines, start=1):
-        line = line.partition("#")[0].replace('"', "").strip().rstrip(",; \t")
+        line = line.replace('"', "").strip().rstrip(",; \t")
         if not line:
             continue
         cells = re.split(r" *[,;\t] *| +", line)
@@ -45,7 +46,7 @@ def _read_table(path: Path, columns: int) -> np.ndarray:
             raise GaitError(f"{path}, line {number}: write decimals with a point, not a comma")
         if not columns <= len(cells) == len(rows[0]) <= 10 or not np.isfinite(rows[-1]).all():
             raise GaitError(
-                f"{path}, line {number}: each row needs the same {columns} to 10 numbers"
+                f"{path}, line {number}: each row needs the same {columns} to 10 finite numbers"
             )
     if not rows:
         raise GaitError(f"{path} is empty")
@@ -56,7 +57,8 @@ def read_mot(sequence: Path) -> GroundTruth:
     table = _read_table(sequence / "gt" / "gt.txt", 6)
     counts = table[:, 6] != 0 if table.shape[1] > 6 else np.ones(len(table), bool)
     visibility = np.ones(len(table))
-    if table.shape[1] == 9:  # MOT16 has class and visibility where MOT15 has three coordinates.
+    # MOT16 has a class and a visibility where MOT15 has three coordinates.
+    if table.shape[1] == 9 and np.isin(table[:, 7], CLASSES).all():
         counts, visibility = counts & (table[:, 7] == PEDESTRIAN), table[:, 8]
     frames, people = table[:, :2].astype(int).T
     return GroundTruth(frames, people, boxes.from_xywh(table[:, 2:6]), counts, visibility)

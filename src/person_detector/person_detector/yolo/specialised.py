@@ -7,6 +7,7 @@ import numpy as np
 
 from gait_common import boxes as box_geometry
 from gait_common.inference import Arrays, Session, open_session
+from gait_common.memory import release_freed_memory
 from gait_common.settings import InferenceSettings
 from person_detector.yolo.export import YoloExport
 from person_detector.yolo.network import Candidates, MaskLogits, suppress_duplicates
@@ -63,6 +64,7 @@ class SpecialisedYolo:
             self._trunk = None  # Frees the old one first.
             session = open_session(self._graph.trunk(size), self._settings, self._reduced_precision)
             self._trunk, self.device = (size, session), session.device
+            release_freed_memory()
         return self._trunk[1]
 
     def _decode(self, tensors: Arrays, min_score: float) -> tuple[np.ndarray, ...]:

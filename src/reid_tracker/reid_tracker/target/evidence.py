@@ -3,12 +3,16 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logsumexp
 
 from gait_common.records import GaitIdentity
 from reid_tracker.settings import TrackerSettings
 
 KEPT_WALKS = 12
+CHANGE_OF_CLOTHES = 1.0
+"""What a walk must show on top, to overrule looks that were learned today."""
+GAIT_SUPPORT = 2.0
+"""Below this, strangers' walks fit as well."""
 GAIT_VETO = -5.0
 """A coat or a new view makes a walk unlike itself too, so only a flat contradiction counts."""
 
@@ -32,22 +36,25 @@ class GaitModel:
         if self.name and identity.name not in (None, self.name):
             return 2 * GAIT_VETO
         odds = [identity.log_odds] if identity.nearest == self.name else []
-        for walk in self.walks.values():
-            if len(walk) == len(identity.embedding):
-                odds.append(
-                    identity.match_slope
-                    * (float(walk @ identity.embedding) - identity.match_threshold)
-                )
+        if walks := [walk for walk in self.walks.values() if len(walk) == len(identity.embedding)]:
+            each = identity.match_slope * (
+                np.array(walks) @ identity.embedding - identity.match_threshold
+            )
+            # The mean likelihood, not the best: with more walks, one fits a stranger by chance.
+            odds.append(float(logsumexp(each, b=1 / len(walks))))
         return max(odds, default=0.0)
 
 
-def fuse(appearance: float, gait: float, settings: TrackerSettings) -> float:
-    if gait >= settings.gait_alone_odds:
-        # However unlike the target they look: clothes can be changed.
+def fuse(appearance: float | None, gait: float, settings: TrackerSettings) -> float:
+    """`appearance` is None while today's clothes are unknown."""
+    if appearance is None:
+        is_enough = gait >= settings.gait_alone_odds
+        return settings.acquire_odds + gait if is_enough else min(gait, 0.0)
+    if gait >= settings.gait_alone_odds + CHANGE_OF_CLOTHES:
         return max(appearance, settings.acquire_odds) + gait
     if gait < GAIT_VETO:
         return min(appearance, 0.0) + gait
-    return appearance
+    return appearance + (gait if gait >= GAIT_SUPPORT else 0.0)
 
 
 def confidence(odds: float) -> float:

@@ -146,7 +146,8 @@ class Follower:
         for track in candidates:
             walk = self.gait.log_odds(track.gait) if scene.settings.use_gait else 0.0
             place = NEARBY_ODDS * self._is_near_last_sighting(track, scene)
-            odds[track] = place + fuse(self._looks(track, scene), walk, scene.settings)
+            looks = self._looks(track, scene) if self.appearance.knows_target else None
+            odds[track] = place + fuse(looks, walk, scene.settings)
         return self._search.update(odds, scene.time, scene.settings)
 
     def _is_near_last_sighting(self, track: Track, scene: Scene) -> bool:
