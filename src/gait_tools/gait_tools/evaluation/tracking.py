@@ -1,5 +1,6 @@
 """HOTA and IDF1 of everyone's tracks, by TrackEval."""
 
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ Tracked = dict[int, dict[int, np.ndarray]]
 
 def score_tracks(tracked: Tracked, truth: GroundTruth) -> dict[str, float]:
     try:
-        from trackeval.metrics import HOTA, Identity
+        with redirect_stdout(None):  # It prints which of its other benchmarks it cannot load.
+            from trackeval.metrics import HOTA, Identity
     except ImportError as error:
         raise GaitError(
             "this needs the evaluate extra, and `pip install --no-deps trackeval`"
