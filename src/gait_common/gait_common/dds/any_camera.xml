@@ -31,4 +31,8 @@
       </locator>
     </unicastLocatorList>
   </data_reader>
+  <!-- ROS's own graph topic asks for a network flow of its own, which excludes fixed locators. -->
+  <data_reader profile_name="ros_discovery_info">
+    <historyMemoryPolicy>PREALLOCATED_WITH_REALLOC</historyMemoryPolicy>
+  </data_reader>
 </profiles>

@@ -76,7 +76,7 @@ class SpecialisedYolo:
             distances = tensors[level.distances][0][:, rows, columns].T
             if distances.shape[1] > 4:  # DFL: each distance is a distribution over 16 bins.
                 bins = np.exp(distances.reshape(-1, 4, 16).astype(float))
-                distances = bins @ np.arange(16) / bins.sum(axis=2)
+                distances = bins @ self._graph.bin_distances / bins.sum(axis=2)
             centres = np.stack([columns, rows], axis=1) + 0.5
             boxes.append(
                 stride * np.hstack([centres - distances[:, :2], centres + distances[:, 2:]])

@@ -43,6 +43,9 @@ class YoloGraph:
         self._producers = {name: node for node in graph.node for name in node.output}
         outputs = self._head_outputs()
         self.levels = [self._level(outputs[stride]) for stride in STRIDES]
+        kernels = (numpy_helper.to_array(t) for t in graph.initializer if t.dims == [1, 16, 1, 1])
+        self.bin_distances = next(kernels, np.arange(16)).ravel()
+        """What each of DFL's bins stands for. In a quantised file it is not quite its number."""
         self.prototypes = graph.output[1].name if export.has_masks else None
 
     def trunk(self, size: tuple[int, int]) -> bytes:
