@@ -6,7 +6,6 @@ import numpy as np
 from gait_identifier.alignment import align
 
 RED, GREEN, BLUE = (30, 30, 220), (30, 220, 30), (220, 30, 30)
-BUILDS = {RED: {}, GREEN: {"height": 120, "girth": 0.2, "stride": 0.12}, BLUE: {"height": 120}}
 FPS = 15
 
 
@@ -25,7 +24,7 @@ def draw_walker(image, colour, x, time, top=50, height=150, girth=0.1, stride=0.
 def scene(time, walkers=((RED, 160),)):
     image = np.full((240, 320, 3), 128, np.uint8)
     for colour, x in walkers:
-        draw_walker(image, colour, x, time, **BUILDS[colour])
+        draw_walker(image, colour, x, time, height=150 if colour == RED else 120)
     return image
 
 

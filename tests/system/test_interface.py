@@ -73,7 +73,9 @@ def test_a_refused_selection_keeps_the_target(robot, request_fields, reason):
 
 def test_the_target_is_lost_before_a_stranger_is_followed_and_found_elsewhere(robot):
     robot.follow_red()
-    states = [robot.show(walkers=((GREEN, 160),)).state for _ in range(25)]
+    # The stranger stands: to GaitSet all drawn figures walk alike, as one person in new clothes.
+    stranger = raw(scene(0.25, ((GREEN, 160),)))
+    states = [robot.show(stranger).state for _ in range(25)]
     assert set(states) == {TrackedPerson.PREDICTED, TrackedPerson.LOST}
     robot.time += 600
     report = robot.show_until(

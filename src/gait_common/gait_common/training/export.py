@@ -42,22 +42,34 @@ def export_onnx(
             dynamo=False,
         )
     exported = onnx.load_from_string(buffer.getvalue())
-    _store_weights_as_half(exported.graph)
     helper.set_model_props(exported, metadata)
     # One sample fewer than was traced, to catch a count that became a constant.
     check = {
         name: value[1:] if name in free_first_axis else value for name, value in inputs.items()
     }
-    session = OnnxRuntimeSession(exported.SerializeToString(), threads=1)
-    results = session.run({name: value.numpy() for name, value in check.items()})
     with torch.no_grad():
-        expected = model(*check.values())
-    for name, value in zip(outputs, expected if len(outputs) > 1 else [expected], strict=True):
-        error = np.linalg.norm(results[name] - value.numpy()) / np.linalg.norm(value.numpy())
-        if not error <= TOLERANCE:
-            raise GaitError(f"the exported {name} differs from torch's by {error:.1%}")
+        values = model(*check.values())
+    expected = dict(zip(outputs, values if len(outputs) > 1 else [values], strict=True))
+    if not (error := _largest_error(exported, check, expected)) <= TOLERANCE:
+        raise GaitError(f"the exported network differs from torch's by {error:.1%}")
+    halved = onnx.load_from_string(exported.SerializeToString())
+    _store_weights_as_half(halved.graph)
+    # Whitening that was fitted on few walks magnifies the rounding.
+    survives = _largest_error(halved, check, expected) <= TOLERANCE
     with replacing(path) as draft:
-        draft.write_bytes(exported.SerializeToString())
+        draft.write_bytes((halved if survives else exported).SerializeToString())
+
+
+def _largest_error(
+    model: onnx.ModelProto, inputs: dict[str, Tensor], expected: dict[str, Tensor]
+) -> float:
+    session = OnnxRuntimeSession(model.SerializeToString(), threads=1)
+    results = session.run({name: value.numpy() for name, value in inputs.items()})
+    errors = [
+        np.linalg.norm(results[name] - value.numpy()) / np.linalg.norm(value.numpy())
+        for name, value in expected.items()
+    ]
+    return float(np.max(errors))
 
 
 def _store_weights_as_half(graph: onnx.GraphProto) -> None:

@@ -33,7 +33,9 @@ app.add_typer(train.app, name="train")
 
 def main() -> None:
     logging.basicConfig(format="warning: %(message)s")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A script that starts us in the background hands SIGINT down as ignored.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     if sys.argv[1:2] != ["train"]:
         # Only the networks get a thread pool. These are read when NumPy and OpenCV load.
         os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
