@@ -123,6 +123,14 @@ def test_gait_finds_a_target_who_changed_clothes():
     assert after_absence(True, walk=1, blue=400) == TargetState.LOST
 
 
+def test_the_targets_walk_does_not_vouch_for_someone_who_took_over_their_track():
+    street = Street()
+    street.follow(red=100)
+    street.hear_gait(street.track_at(100), 0)
+    street.stay(0.2, red=100)
+    assert states(street.stay(2, green=100)) == ["PREDICTED", "LOST"]
+
+
 def test_gait_vetoes_a_look_alike():
     assert after_absence(True, walk=1, twin=400) == TargetState.LOST
     assert after_absence(False, walk=1, twin=400) == TargetState.TRACKING

@@ -108,13 +108,11 @@ class Follower:
         if not track.is_crossing and looks >= CHECKED_ODDS:
             self._checked_key = track.key
         odds = looks + (UNBROKEN_ODDS if track.key == self._checked_key else DOUBTFUL_ODDS)
-        if any(
-            self._looks(rival, scene) > looks + RIVAL_LEAD
-            for rival in self._rivals(track, looks, scene)
-        ):
-            self._checked_key = None
-            return None
-        if odds < 0:
+        rivals = self._rivals(track, looks, scene)
+        if odds < 0 or any(self._looks(rival, scene) > looks + RIVAL_LEAD for rival in rivals):
+            if track.key == self._checked_key:
+                # The walk gathered so far is the target's, and must not vouch for whoever this is.
+                track.begin_stretch()
             self._checked_key = None
             return None
         return odds
