@@ -13,7 +13,6 @@ from gait_tools.evaluation.ground_truth import GroundTruth, read_mot
 from gait_tools.evaluation.recordings import Recorder, Recording
 from gait_tools.selection import BoxSelection
 
-PROTOCOLS = ("plain", "covered", "strangers", "low-camera")
 TARGET_TIME = 6.0
 AFTERMATH = 3.0
 COVER = (2.0, 4.0)
