@@ -8,6 +8,8 @@ import pytest
 
 from gait_common import boxes
 from gait_common.settings import InferenceSettings
+from gait_tools.detection import detect_ahead, detector_for
+from gait_tools.sources import open_source
 from person_detector.detector import PersonDetector
 from person_detector.regions import cut_mask
 from person_detector.settings import DetectorSettings
@@ -17,6 +19,7 @@ from person_detector.yolo.specialised import SpecialisedYolo
 from person_detector.yolo.unchanged import UnchangedYolo
 from reid_tracker.embedder import ReidEmbedder
 from reid_tracker.settings import TrackerSettings
+from support.scenes import write_frames
 
 
 @pytest.fixture(scope="module")
@@ -54,6 +57,30 @@ def test_the_cut_graph_gives_the_originals_boxes_and_masks(models, street, tmp_p
     for index, box in enumerate(ours.boxes):
         windowed, whole = (cut_mask(found.masks([index])[0], box) for found in (ours, original))
         assert (windowed & whole).sum() / (windowed | whole).sum() > 0.97
+
+
+@pytest.mark.parametrize("runtime", ["auto", "onnxruntime"])
+def test_frames_side_by_side_give_what_they_give_in_turn(models, data, tmp_path, runtime):
+    paths = sorted((data("ETH-Sunnyday") / "img1").iterdir())[130:146]
+    images = [cv2.imread(str(path)) for path in paths]
+    # The change of shape recompiles the network while another thread is running it.
+    write_frames(tmp_path, images[:12] + [image[:, :420] for image in images[12:]])
+    source = open_source(tmp_path, fps=14)
+    settings = DetectorSettings(
+        model=str(models("yolo26n-seg.onnx")), runtime=runtime, reduced_precision=False
+    )
+    alone, together = PersonDetector(settings), detector_for(source, settings)
+    assert together.frames_at_once == 2
+    masks = 0
+    for frame, found in zip(source.frames(), detect_ahead(source, together), strict=True):
+        expected = alone.detect(frame.image, frame.stamp)
+        assert found.detections.camera_motion == pytest.approx(expected.camera_motion, abs=0.05)
+        for ours, other in zip(found.detections.people, expected.people, strict=True):
+            assert ours.box == pytest.approx(other.box, abs=0.01)
+            if other.mask is not None:
+                assert (ours.mask == other.mask).mean() > 0.999
+                masks += 1
+    assert masks >= 8
 
 
 def test_any_shape_and_grey_images(models, street):
@@ -99,6 +126,7 @@ def test_the_run_time_loads_neither_torch_nor_telemetry(models):
     models("yolo26n-seg.onnx")
     script = """
 import os, sys
+from gait_tools.detection import *
 from gait_tools.pipeline import *
 Pipeline(Configuration())
 PersonDetector(Configuration().person_detector)

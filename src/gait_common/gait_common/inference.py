@@ -3,6 +3,7 @@
 import os
 import platform
 import sys
+import threading
 from importlib.metadata import distributions
 from importlib.util import find_spec
 from typing import Protocol
@@ -23,7 +24,8 @@ class Session(Protocol):
     device: str
     """What really runs the graph, for logs and diagnostics."""
 
-    def run(self, inputs: Arrays) -> Arrays: ...
+    def run(self, inputs: Arrays) -> Arrays:
+        """Several threads may call it at once."""
 
 
 class OnnxRuntimeSession:
@@ -35,6 +37,8 @@ class OnnxRuntimeSession:
         options.log_severity_level = 4
         # A spinning idle pool takes the cores that the other nodes need.
         options.add_session_config_entry("session.force_spinning_stop", "1")
+        # With it, every new input shape takes a block of its own, and the arena keeps them all.
+        options.enable_mem_pattern = False
         providers: list[str | tuple[str, dict[str, str]]] = ["CPUExecutionProvider"]
         if cuda:
             if "CUDAExecutionProvider" not in onnxruntime.get_available_providers():
@@ -56,7 +60,7 @@ class OnnxRuntimeSession:
 
 
 class OpenVinoSession:
-    def __init__(self, model: bytes, threads: int, reduced_precision: bool) -> None:
+    def __init__(self, model: bytes, threads: int, reduced_precision: bool, callers: int) -> None:
         import openvino
 
         core = openvino.Core()
@@ -64,17 +68,20 @@ class OpenVinoSession:
         precision = "bf16" if reduced_precision and has_bf16 else "f32"
         options = {
             "INFERENCE_NUM_THREADS": threads,
+            "NUM_STREAMS": callers,
             "INFERENCE_PRECISION_HINT": precision,
             # Pinned, every node's first thread would sit on the same core.
             "ENABLE_CPU_PINNING": False,
         }
-        compiled = core.compile_model(core.read_model(model), "CPU", options)
-        self._request = compiled.create_infer_request()
-        self._outputs = [output.get_names() for output in compiled.outputs]
+        self._compiled = core.compile_model(core.read_model(model), "CPU", options)
+        self._per_thread = threading.local()
+        self._outputs = [output.get_names() for output in self._compiled.outputs]
         self.device = f"cpu (OpenVINO {precision})"
 
     def run(self, inputs: Arrays) -> Arrays:
-        values = self._request.infer(inputs, share_inputs=True).to_tuple()
+        if not hasattr(self._per_thread, "request"):
+            self._per_thread.request = self._compiled.create_infer_request()
+        values = self._per_thread.request.infer(inputs, share_inputs=True).to_tuple()
         return {n: value for names, value in zip(self._outputs, values, strict=True) for n in names}
 
 
@@ -87,9 +94,12 @@ def _half_precision(model: bytes) -> bytes:
 
 
 def open_session(
-    model: bytes, settings: InferenceSettings, reduced_precision: bool = False
+    model: bytes, settings: InferenceSettings, reduced_precision: bool = False, callers: int = 1
 ) -> Session:
-    """`reduced_precision` allows bfloat16 on a CPU that has it, and float16 on a GPU."""
+    """`reduced_precision` allows bfloat16 on a CPU that has it, and float16 on a GPU.
+
+    The CPU threads are divided among `callers` runs at once.
+    """
     if settings.device == "cuda" or (settings.device == "auto" and _has_gpu_runtime()):
         try:
             graph = _half_precision(model) if reduced_precision else model
@@ -102,8 +112,8 @@ def open_session(
         raise GaitError("runtime is openvino, but OpenVINO is not installed")
     suits_openvino = has_openvino and platform.machine() in ("x86_64", "AMD64")
     if settings.runtime == "openvino" or (settings.runtime == "auto" and suits_openvino):
-        return OpenVinoSession(model, settings.threads, reduced_precision)
-    return OnnxRuntimeSession(model, settings.threads)
+        return OpenVinoSession(model, settings.threads, reduced_precision, callers)
+    return OnnxRuntimeSession(model, settings.threads // callers)
 
 
 def _has_gpu_runtime() -> bool:

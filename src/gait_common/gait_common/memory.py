@@ -1,10 +1,10 @@
-"""Two hints to glibc's allocator. Elsewhere they do nothing."""
+"""Hints to glibc's allocator. Elsewhere they do nothing."""
 
 import ctypes
 import gc
 import platform
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
@@ -13,6 +13,12 @@ def release_freed_memory() -> None:
     gc.collect()
     if GLIBC:
         GLIBC.malloc_trim(0)
+
+
+def share_one_heap() -> None:
+    """Each new thread would otherwise keep freed blocks of its own."""
+    if GLIBC:
+        GLIBC.mallopt(M_ARENA_MAX, 1)
 
 
 def keep_freed_memory() -> None:

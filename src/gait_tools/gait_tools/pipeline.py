@@ -1,9 +1,8 @@
 """The four stages in one process: the very objects that the nodes run."""
 
 import time
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -13,8 +12,6 @@ from gait_identifier.embedder import GaitEmbedder
 from gait_identifier.identifier import GaitIdentifier
 from gait_tools.configuration import Configuration
 from gait_tools.selection import BoxSelection
-from gait_tools.sources import Frame, Source
-from person_detector.detector import PersonDetector
 from reid_tracker.embedder import ReidEmbedder
 from reid_tracker.tracker import ReidTracker
 
@@ -63,28 +60,3 @@ class Pipeline:
         start = time.perf_counter()
         yield
         self.seconds[stage] += time.perf_counter() - start  # type: ignore[assignment]
-
-
-@dataclass(frozen=True)
-class Detected:
-    frame: Frame
-    detections: FrameDetections
-    started_at: float
-    seconds: float
-
-
-def detect_ahead(source: Source, detector: PersonDetector) -> Iterator[Detected]:
-    """Detects in the next frame while the caller tracks in this one and reads the one after."""
-
-    def detect(frame: Frame) -> Detected:
-        started_at = time.perf_counter()
-        detections = detector.detect(frame.image, frame.stamp)
-        return Detected(frame, detections, started_at, time.perf_counter() - started_at)
-
-    with ThreadPoolExecutor(1) as worker:
-        under_way: deque[Future[Detected]] = deque()
-        for frame in source.frames():
-            under_way.append(worker.submit(detect, frame))
-            if len(under_way) > 1:
-                yield under_way.popleft().result()
-        yield from (future.result() for future in under_way)

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from gait_common.errors import GaitError
+from gait_common.memory import share_one_heap
 from gait_common.progress import with_progress
 from gait_tools.configuration import Configuration
+from gait_tools.detection import detect_ahead, detector_for
 from gait_tools.outputs import writing_run
-from gait_tools.pipeline import Pipeline, detect_ahead
+from gait_tools.pipeline import Pipeline
 from gait_tools.selection import BoxSelection
 from gait_tools.sources import Source
-from person_detector.detector import PersonDetector
 
 logger = logging.getLogger(__name__)
 
@@ -25,10 +26,11 @@ def track_source(
     out: Path,
     video: bool,
 ) -> dict[str, Any]:
+    share_one_heap()
     pipeline = Pipeline(configuration, selection)
     if name is not None:
         pipeline.tracker.select_name(pipeline.identifier.gallery.enrolled_name(name))
-    detector = PersonDetector(configuration.person_detector)
+    detector = detector_for(source, configuration.person_detector)
     if name is not None and not detector.yolo.has_masks:
         raise GaitError("--follow needs a detector that gives masks")
     started_at, frames_in, detector_seconds = None, 0, 0.0

@@ -1,7 +1,7 @@
 """Sources to walks, for `gait enroll` and `gait identify`."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,11 +16,13 @@ from gait_identifier.embedder import GaitEmbedder
 from gait_identifier.identifier import GaitIdentifier
 from gait_identifier.roster import Answer
 from gait_tools.configuration import Configuration
-from gait_tools.pipeline import Pipeline, detect_ahead
+from gait_tools.detection import detect_ahead
+from gait_tools.pipeline import Pipeline
 from gait_tools.selection import BoxSelection
 from gait_tools.sources import open_source
 from gait_tools.walkers import Observation, observe, passes_in_masks
 from person_detector.detector import PersonDetector
+from reid_tracker.embedder import ReidEmbedder
 
 CAMERA_TIME = 15.0
 """Seconds for which a live camera is watched."""
@@ -38,36 +40,37 @@ class WalkReader:
         self.identifier = GaitIdentifier(settings, GaitEmbedder(settings))
 
     def to_enrol(self, source: str, selection: BoxSelection | None) -> list[np.ndarray]:
-        if self._are_masks:
-            passes, rejections = passes_in_masks(Path(source)), ""
-        else:
-            seen = self._observe(source, selection)
-            passes, rejections = (
-                seen.selected_passes() if selection else seen.lone_passes(),
-                seen.rejections,
-            )
-        if shortfall := self._shortfall(source, passes, rejections):
+        choose = Observation.selected_passes if selection else Observation.lone_passes
+        passes, shortfall = self._passes(source, selection, choose)
+        if shortfall:
             raise GaitError(shortfall)
         return passes
 
     def identify(self, source: str) -> Answer:
-        if self._are_masks:
-            passes, rejections = passes_in_masks(Path(source)), ""
-        else:
-            seen = self._observe(source, None)
-            passes, rejections = seen.prominent_passes(), seen.rejections
-        if shortfall := self._shortfall(source, passes, rejections):
+        passes, shortfall = self._passes(source, None, Observation.prominent_passes)
+        if shortfall:
             logger.warning(shortfall)
         return self.identifier.name_passes(passes)
 
-    def _shortfall(self, source: str, passes: list[np.ndarray], rejections: str) -> str:
+    def _passes(
+        self,
+        source: str,
+        selection: BoxSelection | None,
+        choose: Callable[[Observation], list[np.ndarray]],
+    ) -> tuple[list[np.ndarray], str]:
+        """The passes and, if they are too short, why."""
+        if self._are_masks:
+            passes, left_out = passes_in_masks(Path(source)), ""
+        else:
+            seen = self._observe(source, selection)
+            passes, left_out = choose(seen), seen.rejections and f"; left out: {seen.rejections}"
         count, needed = sum(map(len, passes)), self.identifier.settings.min_silhouettes
-        left_out = f"; left out: {rejections}" if rejections else ""
-        return (
-            f"{source} gives {count} silhouettes of a walker, not {needed}{left_out}"
-            if count < needed
-            else ""
-        )
+        shortfall = f"{source} gives {count} silhouettes of a walker, not {needed}{left_out}"
+        return passes, shortfall if count < needed else ""
+
+    @cached_property
+    def _reid(self) -> ReidEmbedder:
+        return ReidEmbedder(self._configuration.reid_tracker)
 
     @cached_property
     def _detector(self) -> PersonDetector:
@@ -90,5 +93,5 @@ class WalkReader:
                     return
                 yield found.frame.number, found.detections
 
-        pipeline = Pipeline(self._configuration, selection, gait=self.identifier.embedder)
+        pipeline = Pipeline(self._configuration, selection, self._reid, self.identifier.embedder)
         return observe(pipeline, frames(), source.fps)

@@ -1,6 +1,6 @@
 """The first stage: an image to the people in it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,17 +16,27 @@ from person_detector.mask_budget import MaskBudget
 from person_detector.regions import cut_crop, cut_mask, roi_align, shrink
 from person_detector.settings import DetectorSettings
 from person_detector.yolo.loading import load_yolo
+from person_detector.yolo.network import Candidates
 
 LETTERBOX_GREY = 114
 MASK_SCORE = 0.3
 """A less certain person neither gets a mask nor counts as hiding someone."""
 
 
+@dataclass(frozen=True)
+class Sighting:
+    image: np.ndarray
+    found: Candidates
+    scale: float
+    """Of the image on the network's canvas."""
+
+
 class PersonDetector:
-    def __init__(self, settings: DetectorSettings) -> None:
-        self.settings = settings
+    def __init__(self, settings: DetectorSettings, frames_at_once: int = 1) -> None:
+        """`frames_at_once` divides the threads: more frames a second, but each takes longer."""
+        self.settings, self.frames_at_once = settings, frames_at_once
         path = detector_path(settings.model)
-        self.yolo = load_yolo(path, settings, settings.reduced_precision)
+        self.yolo = load_yolo(path, settings, settings.reduced_precision, frames_at_once)
         self.reset()
 
     def reset(self) -> None:
@@ -37,10 +47,21 @@ class PersonDetector:
         self, image: np.ndarray, stamp: float, mask_everyone: bool = False
     ) -> FrameDetections:
         """`image` is BGR. Ranging by depth needs `mask_everyone`."""
-        settings, size = self.settings, (image.shape[1], image.shape[0])
+        return self.describe(self.sight(image), stamp, mask_everyone)
+
+    def sight(self, image: np.ndarray) -> Sighting:
+        """The costly half of `detect`. It remembers nothing, so frames may pass side by side."""
+        size = (image.shape[1], image.shape[0])
         check_size(*size)
         canvas, scale = _letterbox(image, self.yolo.canvas_size(size))
-        found = self.yolo.find(canvas, settings.min_score)
+        return Sighting(image, self.yolo.find(canvas, self.settings.min_score), scale)
+
+    def describe(
+        self, sighting: Sighting, stamp: float, mask_everyone: bool = False
+    ) -> FrameDetections:
+        """The other half, which needs the frames in their order."""
+        image, found, scale = sighting.image, sighting.found, sighting.scale
+        settings, size = self.settings, (image.shape[1], image.shape[0])
         boxes = box_geometry.clipped(found.boxes / scale, size)
         inside = np.flatnonzero(box_geometry.sizes(boxes).min(axis=1) >= 2).tolist()
         certain = [index for index in inside if found.scores[index] >= MASK_SCORE]

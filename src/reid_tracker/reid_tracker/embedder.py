@@ -15,7 +15,7 @@ from reid_tracker.settings import TrackerSettings
 SHIPPED_MODEL = Path(__file__).parent / "models" / "reid.onnx"
 IMAGENET_MEAN = np.array([123.675, 116.28, 103.53], np.float32)[:, None, None]
 IMAGENET_SPREAD = np.array([58.395, 57.12, 57.375], np.float32)[:, None, None]
-LARGEST_BATCH = 8
+LARGEST_BATCH = 4
 """Larger batches are no faster, and the runtimes keep the memory of the largest one."""
 
 

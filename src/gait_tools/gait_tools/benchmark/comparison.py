@@ -25,7 +25,7 @@ def compare(runs: Runs, rounds: int, peer_python: str | None, through_nodes: boo
     }
     tables = [
         Table("In one process", rows, digits=2),
-        Table("Milliseconds a frame; the detector overlaps the rest", stages),
+        Table("Milliseconds that a frame spends in each stage; frames overlap", stages),
     ]
     if through_nodes:
         paced_by = PEER if peer_python else "gait track"

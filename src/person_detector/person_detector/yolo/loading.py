@@ -17,7 +17,10 @@ from person_detector.yolo.unchanged import UnchangedYolo
 logger = logging.getLogger(__name__)
 
 
-def load_yolo(path: Path, settings: InferenceSettings, reduced_precision: bool) -> YoloNetwork:
+def load_yolo(
+    path: Path, settings: InferenceSettings, reduced_precision: bool, callers: int = 1
+) -> YoloNetwork:
+    """`callers` threads may run it at once."""
     export = read_export(path)
     if not export.has_masks:
         logger.warning("%s gives no masks: gait is off", path.name)
@@ -27,9 +30,9 @@ def load_yolo(path: Path, settings: InferenceSettings, reduced_precision: bool) 
         )
         release_freed_memory()
         if is_familiar:
-            return SpecialisedYolo(export, settings, reduced_precision)
+            return SpecialisedYolo(export, settings, reduced_precision, callers)
         logger.warning("%s is an unfamiliar graph: running it as it is, more slowly", path.name)
-        return UnchangedYolo(export, settings)
+        return UnchangedYolo(export, settings, callers)
     except GaitError:
         raise
     except Exception as error:
@@ -47,7 +50,9 @@ def _survives_surgery(export: YoloExport, settings: InferenceSettings) -> bool:
             40
         )
     try:
-        cut = _best(SpecialisedYolo(export, settings, False, export.input_size), canvas)
+        cut = _best(
+            SpecialisedYolo(export, settings, False, first_canvas=export.input_size), canvas
+        )
     except Exception:  # ONNX Runtime's errors have no base class of their own.
         return False
     original = _best(UnchangedYolo(export, settings), canvas)

@@ -1,6 +1,7 @@
 """Runs YOLO for people only, in the camera's proportions, with masks only where they are asked."""
 
 import math
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -27,17 +28,21 @@ class SpecialisedYolo:
         export: YoloExport,
         settings: InferenceSettings,
         reduced_precision: bool,
+        callers: int = 1,
         first_canvas: tuple[int, int] | None = None,
     ) -> None:
         self._graph = YoloGraph(export)
         self._settings, self._reduced_precision = settings, reduced_precision
+        self._callers, self._compiling = callers, threading.Lock()
         self._long_side = max(export.input_size)
         self._trunk: tuple[tuple[int, int], Session] | None = None
         self.has_masks = export.has_masks
         self._trunk_for(first_canvas or self.canvas_size(COMMONEST_IMAGE))
         if self.has_masks:
             # OpenVINO would compile, and keep, a kernel for every size of window.
-            any_shape = replace(settings, runtime="onnxruntime")
+            any_shape = replace(
+                settings, runtime="onnxruntime", threads=settings.threads // callers
+            )
             self._mask_branch = open_session(
                 self._graph.mask_branch(), any_shape, reduced_precision
             )
@@ -60,12 +65,15 @@ class SpecialisedYolo:
         )
 
     def _trunk_for(self, size: tuple[int, int]) -> Session:
-        if self._trunk is None or self._trunk[0] != size:
-            self._trunk = None  # Frees the old one first.
-            session = open_session(self._graph.trunk(size), self._settings, self._reduced_precision)
-            self._trunk, self.device = (size, session), session.device
-            release_freed_memory()
-        return self._trunk[1]
+        with self._compiling:
+            if self._trunk is None or self._trunk[0] != size:
+                self._trunk = None  # Frees the old one first.
+                session = open_session(
+                    self._graph.trunk(size), self._settings, self._reduced_precision, self._callers
+                )
+                self._trunk, self.device = (size, session), session.device
+                release_freed_memory()
+            return self._trunk[1]
 
     def _decode(self, tensors: Arrays, min_score: float) -> tuple[np.ndarray, ...]:
         """Boxes, scores, and anchors as (level, column, row)."""

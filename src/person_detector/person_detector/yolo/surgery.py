@@ -4,7 +4,7 @@ Tensor names differ between exports, so everything is found by structure.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import onnx
@@ -32,8 +32,8 @@ class Level:
 
 class YoloGraph:
     def __init__(self, export: YoloExport) -> None:
-        self._export = export
         self._model = _with_shapes(export)
+        self._export = replace(export, model=self._model)  # So that one copy is kept, not two.
         graph = self._model.graph
         self._shapes = {v.name: shape_of(v) for v in (*graph.value_info, *graph.output)}
         self._constants = {tensor.name: tensor for tensor in graph.initializer}

@@ -10,9 +10,9 @@ from person_detector.yolo.network import Candidates, MaskLogits, suppress_duplic
 
 
 class UnchangedYolo:
-    def __init__(self, export: YoloExport, settings: InferenceSettings) -> None:
+    def __init__(self, export: YoloExport, settings: InferenceSettings, callers: int = 1) -> None:
         self._export = export
-        self._session = open_session(export.model.SerializeToString(), settings)
+        self._session = open_session(export.model.SerializeToString(), settings, callers=callers)
         self.device = self._session.device
         self.has_masks = export.has_masks
 
