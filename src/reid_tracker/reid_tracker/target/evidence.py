@@ -15,6 +15,7 @@ GAIT_SUPPORT = 2.0
 """Below this, strangers' walks fit as well."""
 GAIT_VETO = -5.0
 """A coat or a new view makes a walk unlike itself too, so only a flat contradiction counts."""
+NAMED_AS_ANOTHER = -10.0
 
 
 @dataclass
@@ -34,7 +35,7 @@ class GaitModel:
         if identity is None:
             return 0.0
         if self.name and identity.name not in (None, self.name):
-            return 2 * GAIT_VETO
+            return NAMED_AS_ANOTHER
         odds = [identity.log_odds] if identity.nearest == self.name else []
         if walks := [walk for walk in self.walks.values() if len(walk) == len(identity.embedding)]:
             each = identity.match_slope * (
