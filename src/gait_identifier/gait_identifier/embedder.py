@@ -15,10 +15,12 @@ from gait_identifier.settings import IdentifierSettings
 
 SHIPPED_MODEL = Path(__file__).parent / "models" / "gaitset.onnx"
 LARGEST_BATCH = 32
+STREAMED_POOLINGS = {"max": (np.maximum, -1e4), "mean": (np.add, 0.0)}
+"""How the pooled maps of two parts of a set merge, and the maps of no silhouette."""
 
 
 class GaitEmbedder:
-    """With max pooling the graph takes and gives the pooled maps, so a set can pass in parts."""
+    """With max or mean pooling the graph takes and gives pooled maps: a set can pass in parts."""
 
     def __init__(self, settings: IdentifierSettings) -> None:
         path = named_model(settings.model) if settings.model else SHIPPED_MODEL
@@ -26,12 +28,14 @@ class GaitEmbedder:
         inputs = {value.name: shape_of(value) for value in model.graph.input}
         if "silhouettes" not in inputs:
             raise GaitError(f"{path} is not a model from `gait train gait`")
-        self.calibration = Calibration.from_json(metadata_of(model)["calibration"])
+        metadata = metadata_of(model)
+        self.calibration = Calibration.from_json(metadata["calibration"])
         self.fingerprint = hashlib.sha256(path.read_bytes()).hexdigest()
         self.frames_embedded = 0
-        self._nothing = (
-            np.full(inputs["earlier"], -1e4, np.float32) if "earlier" in inputs else None
-        )
+        self._nothing = None
+        if "earlier" in inputs:
+            self._merge, neutral = STREAMED_POOLINGS[metadata.get("pooling", "max")]
+            self._nothing = np.full(inputs["earlier"], neutral, np.float32)
         self._session = open_session(model.SerializeToString(), settings)
         self.device = self._session.device
 
@@ -51,12 +55,11 @@ class GaitEmbedder:
         frames = silhouettes.astype(np.float32, order="C")
         if self._nothing is None:
             return self._session.run({"silhouettes": frames})["embedding"][0], np.empty(0)
-        own, everything = self._nothing, np.max([self._nothing, *earlier], axis=0)
+        own, everything = self._nothing, self._merge.reduce([self._nothing, *earlier])
         for first in range(0, len(frames), LARGEST_BATCH):
             inputs = {"silhouettes": frames[first : first + LARGEST_BATCH], "earlier": everything}
             outputs = self._session.run(inputs)
-            own = np.maximum(own, outputs["pooled"])
-            everything = np.maximum(everything, own)
+            own, everything = (self._merge(maps, outputs["pooled"]) for maps in (own, everything))
         return outputs["embedding"][0], own
 
 

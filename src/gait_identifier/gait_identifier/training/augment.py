@@ -6,14 +6,18 @@ import numpy as np
 from gait_common.silhouette_bits import HEIGHT, WIDTH
 from gait_identifier.alignment import align
 
+HIP = 36
+
 
 def _in_a_coat(stack: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """Widens the body from collar to hem, and closes the gaps that cloth would hang over."""
-    collar, hem = random.integers(8, 13), random.integers(32, 46)
+    """Widens the body from hood or collar to hem, and fills the gaps that cloth would hang over."""
+    collar, hem = random.integers(5, 13), random.integers(32, 54)
     left, right = random.integers(0, 3, 2)
     kernel = np.ones((1, left + right + 1), np.uint8)
     coat = cv2.dilate(stack, kernel, anchor=(int(left), 0))
-    coat = cv2.morphologyEx(coat, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
+    coat = cv2.morphologyEx(coat, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8)).reshape(stack.shape)
+    legs = coat[HIP:]
+    legs[:] = np.maximum.accumulate(legs, 1) & np.maximum.accumulate(legs[:, ::-1], 1)[:, ::-1]
     dressed = stack.copy()
     dressed[collar:hem] = coat[collar:hem]
     return dressed
@@ -33,7 +37,7 @@ def _from_a_tilted_camera(stack: np.ndarray, random: np.random.Generator) -> np.
     return cv2.warpAffine(stack, matrix, (WIDTH, HEIGHT), flags=cv2.INTER_NEAREST)
 
 
-AUGMENTATIONS = ((_in_a_coat, 0.2), (_from_a_tilted_camera, 0.15), (_as_detected, 0.25))
+AUGMENTATIONS = ((_in_a_coat, 0.2), (_from_a_tilted_camera, 0.1), (_as_detected, 0.2))
 
 
 def augment(silhouettes: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -6,11 +6,13 @@ from pathlib import Path
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
 from gait_common.progress import with_progress
 from gait_common.training.export import export_onnx
 from gait_identifier.calibration import Calibration
 from gait_identifier.datasets import Walk
+from gait_identifier.embedder import STREAMED_POOLINGS
 from gait_identifier.training.batches import SetSampler
 from gait_identifier.training.learner import GaitLearner
 from gait_identifier.training.whitening import Whitening
@@ -28,20 +30,25 @@ class WholeSetModel(nn.Module):
 
 
 class StreamingModel(WholeSetModel):
-    """A maximum is associative, so the pooled maps of earlier frames stand in for those frames."""
+    """Maxima and sums are associative, so the pooled maps of earlier frames stand in for them."""
 
     def forward(self, silhouettes: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
         maps = self.network.pool(self.facing(silhouettes)[None])
         pooled = torch.cat([map_.flatten() for map_ in maps])
+        if self.network.config.pooling == "max":
+            together = torch.maximum(pooled, earlier)
+        else:  # Sums, and their count as the last value.
+            pooled = functional.pad(pooled, (0, 1), value=1.0) * silhouettes.shape[0]
+            together = (pooled + earlier)[:-1] / (pooled + earlier)[-1]
         shapes = [tuple(int(side) for side in map_.shape) for map_ in maps]
-        pieces = torch.maximum(pooled, earlier).split([math.prod(shape) for shape in shapes])
+        pieces = together.split([math.prod(shape) for shape in shapes])
         whole = [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=True)]
         return self.whitening(self.network.describe(whole)), pooled
 
 
 @torch.no_grad()
 def fit_whitening(learner: GaitLearner, sampler: SetSampler, sets_per_person: int) -> Whitening:
-    random, device = np.random.default_rng(0), learner.facing.template.device
+    random, device = np.random.default_rng(0), next(learner.parameters()).device
     parts, people = [], []
     for _ in with_progress(range(sets_per_person), "whitening"):
         sets, labels = sampler.draw(random, 128, 1, WHITENING_FRAMES)
@@ -57,9 +64,10 @@ def export_gait(
     config = learner.network.config
     inputs = {"silhouettes": torch.from_numpy(example.silhouettes(slice(8))).float()}
     model, outputs = WholeSetModel(learner, whitening).cpu(), ["embedding"]
-    if config.pooling == "max" and not config.gei:
-        maps = learner.network.pool(inputs["silhouettes"][None].flip(-1))
-        inputs["earlier"] = torch.cat([map_.flatten() for map_ in maps])
+    if config.pooling in STREAMED_POOLINGS and not config.gei:
         model, outputs = StreamingModel(learner, whitening), ["embedding", "pooled"]
-    metadata = {"calibration": calibration.to_json()}
+        maps = learner.network.pool(inputs["silhouettes"][None].flip(-1))
+        count = [torch.ones(1)] if config.pooling == "mean" else []
+        inputs["earlier"] = torch.cat([map_.flatten() for map_ in maps] + count)
+    metadata = {"calibration": calibration.to_json(), "pooling": config.pooling}
     export_onnx(model, inputs, outputs, ["silhouettes"], metadata, path)

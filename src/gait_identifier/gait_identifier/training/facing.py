@@ -1,15 +1,17 @@
 """Mirrors each silhouette to face one way, so that the walking direction does not matter.
 
 CASIA-B's people all walk to the left. Mirrored copies in training would spend half of a small
-network on the other direction; a linear template that tells the two apart costs almost nothing.
+network on the other direction; a tiny one that tells the two apart costs almost nothing.
 """
 
-import numpy as np
-import torch
-from sklearn.linear_model import LogisticRegression
-from torch import Tensor, nn
+from collections.abc import Callable
 
-from gait_common.silhouette_bits import HEIGHT, WIDTH
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+CLEARLY_TURNED = 1.5
+"""Log odds. Someone seen from behind faces neither way, and their asymmetry is theirs to keep."""
 
 
 def _mirrored(silhouettes: Tensor) -> Tensor:
@@ -18,20 +20,33 @@ def _mirrored(silhouettes: Tensor) -> Tensor:
 
 
 class FaceOneWay(nn.Module):
-    template: Tensor
-
     def __init__(self) -> None:
         super().__init__()
-        self.register_buffer("template", torch.zeros(HEIGHT, WIDTH))
+        self.turned = nn.Sequential(
+            nn.Conv2d(1, 8, 4, stride=4),
+            nn.ReLU(),
+            nn.Conv2d(8, 16, 3),
+            nn.ReLU(),
+            nn.Flatten(),
+            nn.Linear(16 * 14 * 9, 1, bias=False),
+        ).requires_grad_(False)
 
-    def fit(self, silhouettes: Tensor) -> None:
-        asymmetry = (silhouettes - _mirrored(silhouettes)).flatten(1).numpy()
-        signs = np.resize([1.0, -1.0], len(asymmetry)).astype(np.float32)
-        model = LogisticRegression(C=0.02, fit_intercept=False, max_iter=200)
-        model.fit(asymmetry * signs[:, None], signs)
-        self.template.copy_(torch.from_numpy(model.coef_).view(HEIGHT, WIDTH))
+    def fit(self, draw_silhouettes: Callable[[], Tensor], steps: int) -> None:
+        """The way that most of the drawn silhouettes face becomes the one way."""
+        optimizer = torch.optim.AdamW(self.requires_grad_().parameters(), 1e-2)
+        schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, steps)
+        for _ in range(steps):
+            functional.softplus(self._odds_of_turned(draw_silhouettes())).mean().backward()
+            optimizer.step()
+            optimizer.zero_grad()
+            schedule.step()
+        self.requires_grad_(False)
 
     def forward(self, silhouettes: Tensor) -> Tensor:
-        mirrored = _mirrored(silhouettes)
-        score = ((silhouettes - mirrored) * self.template).sum((-2, -1), keepdim=True)
-        return torch.where(score >= 0, silhouettes, mirrored)
+        frames = silhouettes.flatten(0, -3)
+        is_turned = self._odds_of_turned(frames)[:, None] > CLEARLY_TURNED
+        return torch.where(is_turned, _mirrored(frames), frames).reshape_as(silhouettes)
+
+    def _odds_of_turned(self, frames: Tensor) -> Tensor:
+        odds: Tensor = self.turned(frames[:, None]) - self.turned(_mirrored(frames)[:, None])
+        return odds

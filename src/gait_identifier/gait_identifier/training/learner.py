@@ -1,4 +1,4 @@
-"""GaitSet with what surrounds it in training: the facing template, a neck and the losses."""
+"""GaitSet with what surrounds it in training: the facing network, a neck and the losses."""
 
 from torch import Tensor, nn
 from torch.nn import functional
@@ -8,6 +8,8 @@ from gait_identifier.training.facing import FaceOneWay
 from gait_identifier.training.network import GaitSet
 from gait_identifier.training.presets import GaitSetConfig
 
+TRIPLET_WEIGHT = 8.0
+
 
 class GaitLearner(nn.Module):
     def __init__(self, config: GaitSetConfig, people: int) -> None:
@@ -16,11 +18,14 @@ class GaitLearner(nn.Module):
         self.network = GaitSet(config)
         parts, values = self.network.parts, config.part_values
         self.neck = nn.BatchNorm1d(parts * values, affine=False)
-        self.classifier = CosineClassifier(parts, values, people, scale=12.0, margin=0.0)
+        # A low scale never lets a person count as learned, which carries over best to strangers.
+        self.classifier = CosineClassifier(parts, values, people, scale=6.0, margin=0.2)
 
     def forward(self, sets: Tensor, people: Tensor) -> Tensor:
         parts = self.network(self.facing(sets))
         centred = self.neck(parts.flatten(1)).view_as(parts)
-        triplet = batch_all_triplet(functional.normalize(centred, dim=2), people)
-        loss: Tensor = 2.0 * triplet + 0.25 * self.classifier(centred, people)
+        loss: Tensor = self.classifier(centred, people)
+        if self.network.config.triplet:
+            triplet = batch_all_triplet(functional.normalize(centred, dim=2), people)
+            loss = loss + TRIPLET_WEIGHT * triplet
         return loss

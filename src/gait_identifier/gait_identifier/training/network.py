@@ -1,26 +1,49 @@
 """GaitSet (Chao et al. 2019): frame network, set pooling, MGP and HPM."""
 
+import math
+
 import torch
 from torch import Tensor, nn
+from torch.nn import functional
 
+from gait_common.silhouette_bits import WIDTH
 from gait_identifier.training.pooling import SetPooling
-from gait_identifier.training.presets import GaitSetConfig, Stage
+from gait_identifier.training.presets import GaitSetConfig
 
 
-def _stage(channels: int, layers: Stage, batch_norm: bool) -> nn.Sequential:
-    stage = nn.Sequential()
-    for layer in layers:
-        padding = layer.kernel // 2
-        stage.append(
-            nn.Conv2d(channels, layer.channels, layer.kernel, layer.stride, padding, bias=False)
-        )
-        if batch_norm:
-            stage.append(nn.BatchNorm2d(layer.channels))
-        stage.append(nn.LeakyReLU(0.01, inplace=True))
-        if layer.max_pool:
-            stage.append(nn.MaxPool2d(2))
-        channels = layer.channels
-    return stage
+class RowConvolution(nn.Conv2d):
+    """A kernel as wide as its input, as one matrix product: twice as fast as a CPU's own."""
+
+    def forward(self, features: Tensor) -> Tensor:
+        rows = features.permute(0, 2, 3, 1).flatten(2)
+        taps, margin = self.kernel_size[0], (self.kernel_size[0] - 1) // 2
+        rows = functional.pad(rows, (0, 0, margin, margin))
+        windows = [rows[:, tap : tap + 1 - taps or None : self.stride[0]] for tap in range(taps)]
+        matrix = self.weight.permute(0, 2, 3, 1).flatten(1)
+        return functional.linear(torch.cat(windows, 2), matrix)[:, :, None].permute(0, 3, 1, 2)
+
+
+def _stages(config: GaitSetConfig) -> list[nn.Sequential]:
+    stages, channels, columns = [], 1, WIDTH
+    for layers in config.stages:
+        stage = nn.Sequential()
+        for layer in layers:
+            sizes = (channels, layer.channels)
+            if layer.whole_rows:
+                kernel, columns = (layer.kernel, columns), 1
+                stage.append(RowConvolution(*sizes, kernel, layer.stride, bias=False))
+            else:
+                padding, columns = layer.kernel // 2, math.ceil(columns / layer.stride[1])
+                stage.append(nn.Conv2d(*sizes, layer.kernel, layer.stride, padding, bias=False))
+            if config.batch_norm:
+                stage.append(nn.BatchNorm2d(layer.channels))
+            stage.append(nn.LeakyReLU(0.01, inplace=True))
+            if layer.max_pool:
+                stage.append(nn.MaxPool2d(2))
+                columns //= 2
+            channels = layer.channels
+        stages.append(stage)
+    return stages
 
 
 class HorizontalPyramid(nn.Module):
@@ -51,20 +74,20 @@ class GaitSet(nn.Module):
         self.config = config
         self.parts = sum(config.strips) * (2 if config.mgp else 1)
         widths = [stage[-1].channels for stage in config.stages]
-        inputs = list(zip([1, *widths], config.stages, strict=False))
-        self.stages = nn.ModuleList(_stage(*stage, config.batch_norm) for stage in inputs)
+        self.stages = nn.ModuleList(_stages(config))
         pooled_widths = widths if config.mgp else widths[-1:]
         self.poolings = nn.ModuleList(SetPooling(config.pooling, w) for w in pooled_widths)
         self.pyramid = HorizontalPyramid(widths[-1], config)
         if config.mgp:
-            self.mgp_stages = nn.ModuleList(_stage(*s, config.batch_norm) for s in inputs[1:])
+            self.mgp_stages = nn.ModuleList(_stages(config)[1:])
             self.mgp_pyramid = HorizontalPyramid(widths[-1], config)
 
     def pool(self, sets: Tensor) -> list[Tensor]:
         """Everything that depends on single frames: the set-level map of each pooled stage."""
         if self.config.gei:
             sets = sets.mean(1, keepdim=True)
-        features = sets.flatten(0, 1)[:, None]
+        # One channel fits either layout; this makes it channels-last, as the weights are.
+        features = sets.flatten(0, 1)[..., None].permute(0, 3, 1, 2)
         maps = []
         for stage in self.stages:
             features = stage(features)

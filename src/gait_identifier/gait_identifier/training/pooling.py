@@ -3,8 +3,6 @@
 import torch
 from torch import Tensor, nn
 
-POOLINGS = ("max", "mean", "median", "joint-sum", "joint-1x1", "attention")
-
 
 def _median(frames: Tensor) -> Tensor:
     # ONNX has no median, but it can sort.

@@ -9,6 +9,8 @@ class Layer:
     kernel: int = 3
     stride: tuple[int, int] = (1, 1)
     max_pool: bool = False
+    whole_rows: bool = False
+    """The kernel is as wide as its input, which leaves one column."""
 
 
 Stage = tuple[Layer, ...]
@@ -25,6 +27,8 @@ class GaitSetConfig:
     gei: bool = False
     """Average the set into one gait energy image before the network."""
     strips: tuple[int, ...] = (1, 2, 4, 8, 16)
+    triplet: bool = True
+    """Train with the batch-all triplet loss beside the classifier's."""
 
 
 def _paper(first: int, second: int, third: int) -> GaitSetConfig:
@@ -40,14 +44,19 @@ def _paper(first: int, second: int, third: int) -> GaitSetConfig:
 PRESETS = {
     "paper": _paper(32, 64, 128),
     "ou-mvlp": _paper(64, 128, 256),
-    # HPM pools over the width anyway, so the width is halved once more than the height.
+    # Silhouettes are centred, so where an edge lies in its row says how wide the body is there.
+    # Whole rows keep that. Each part sees under half of the height: wider views overfit.
     "compact": GaitSetConfig(
         (
-            (Layer(32, kernel=5, stride=(2, 2)), Layer(48, stride=(2, 2))),
-            (Layer(48), Layer(64, stride=(1, 2))),
-            (Layer(64), Layer(128, kernel=1)),
+            (Layer(32, kernel=5, stride=(2, 2)), Layer(48, stride=(1, 2)), Layer(48)),
+            (Layer(256, kernel=2, stride=(2, 1), whole_rows=True),),
+            (Layer(256, whole_rows=True), Layer(256, whole_rows=True)),
         ),
         part_values=64,
         batch_norm=True,
+        pooling="mean",
+        mgp=False,
+        strips=(4, 8, 16),
+        triplet=False,
     ),
 }

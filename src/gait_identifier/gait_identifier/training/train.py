@@ -26,8 +26,9 @@ from gait_identifier.training.presets import GaitSetConfig
 from gait_identifier.training.recipe import Recipe
 
 SHORTEST_WALK = 10
-HELD_OUT_FRAMES = 60
-"""The length of a track's set at run time."""
+FACING_STEPS = 800
+HELD_OUT_FRAMES = 30
+"""A track's set has 15 to 60 at run time."""
 
 
 def train_gait(
@@ -39,7 +40,12 @@ def train_gait(
     first_part = SetSampler([walk for walk in walks if walk.person not in held_out], labels)
     torch.manual_seed(0)
     learner = GaitLearner(config, len(labels))
-    learner.facing.fit(first_part.draw(np.random.default_rng(0), 62, 48, 4)[0].flatten(0, 1))
+    checkpoint, random = out / "gait.pt", np.random.default_rng(0)
+    if not checkpoint.exists():
+        learner.facing.fit(
+            lambda: first_part.draw(random, 32, 1, 4)[0].flatten(0, 1),
+            min(recipe.steps, FACING_STEPS),
+        )
     learner.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     schedule = Schedule(recipe.steps, kernel_rate=0.025, other_rate=5e-3)
 
@@ -47,10 +53,10 @@ def train_gait(
         sampler: SetSampler, until: float, calibration: Calibration, path: Path
     ) -> None:
         def batch_loss(random: np.random.Generator, done: float) -> Tensor:
-            batch = sampler.draw(random, recipe.people, recipe.sets, recipe.frames(done))
+            batch = sampler.draw(random, recipe.people, recipe.sets, recipe.frames_at(done))
             return learner(*(part.to(device) for part in batch))
 
-        fit(learner, batch_loss, schedule, out / "gait.pt", until)
+        fit(learner, batch_loss, schedule, checkpoint, until)
         export_gait(
             learner,
             fit_whitening(learner, sampler, recipe.whitening_sets),
@@ -79,9 +85,10 @@ def train_gait(
 
 def _held_out_people(walks: list[Walk], wanted: int) -> list[str]:
     counts = Counter(walk.person for walk in walks)
-    held_out = sorted(person for person in counts if counts[person] > 1)[
-        -min(wanted, max(len(counts) // 4, 2)) :
-    ]
+    candidates = sorted(person for person in counts if counts[person] > 1)
+    # Spread over the list, since neighbours in it were often recorded together.
+    count = min(wanted, max(len(counts) // 4, 2))
+    held_out = candidates[:: -max(len(candidates) // count, 1)][:count]
     if len(counts) < 4 or len(held_out) < 2:
         raise GaitError(
             f"training needs 4 people with walks of {SHORTEST_WALK} silhouettes or more, "

@@ -4,8 +4,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-SHRINKAGE = 0.1
-NUISANCE_DIRECTIONS = 48
+SHRINKAGE = 0.5
+NUISANCE_DIRECTIONS = 24
 
 
 def _within_person(values: Tensor, people: Tensor) -> Tensor:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -89,19 +89,21 @@ def reid(
 def gait(
     data: Annotated[Path, Argument(help="CASIA-B, packed or as folders, or person/sequence/*.png")],
     out: RunFolder,
-    preset: GaitPreset = GaitPreset.COMPACT,
-    pooling: Pooling = Pooling.MAX,
-    mgp: Annotated[bool, Option(help="The multilayer global pipeline")] = True,
+    preset: Annotated[
+        GaitPreset, Option(help="The network, and the defaults of the options that show none")
+    ] = GaitPreset.COMPACT,
+    pooling: Pooling | None = None,
+    mgp: Annotated[bool | None, Option(help="The multilayer global pipeline")] = None,
     shared_hpm: Annotated[bool, Option("--shared-hpm", help="One matrix for all strips")] = False,
     gei: Annotated[bool, Option("--gei", help="Average each set into one image first")] = False,
+    triplet: Annotated[bool | None, Option(help="Add the batch-all triplet loss")] = None,
     split: options.Split = options.Split.LT,
-    steps: Steps = 13000,
-    people: People = 8,
-    sets: Annotated[int, Option(min=2, help="Sets of each person in a batch")] = 4,
-    frames: Annotated[tuple[int, int], Option(help="Frames a set, at the start and at the end")] = (
-        4,
-        12,
-    ),
+    steps: Annotated[int | None, Option(min=1, help="The length of the run")] = None,
+    people: Annotated[int | None, Option(min=2, help="People in a batch")] = None,
+    sets: Annotated[int | None, Option(min=2, help="Sets of each person in a batch")] = None,
+    frames: Annotated[
+        tuple[int, int] | None, Option(help="Frames a set, at the start and at the end")
+    ] = None,
     held_out_until: Annotated[
         float,
         Option(min=0.1, max=1, help="The share of the run after which the held-out people join"),
@@ -115,14 +117,26 @@ def gait(
     from gait_common.training.loop import training_device
     from gait_identifier.datasets import load_walks, split_walks
     from gait_identifier.training.presets import PRESETS
-    from gait_identifier.training.recipe import Recipe
+    from gait_identifier.training.recipe import COMPACT_RECIPE, PAPER_RECIPE
     from gait_identifier.training.train import train_gait
 
-    if not 1 <= min(frames) <= max(frames) <= 120:
+    if frames and not 1 <= min(frames) <= max(frames) <= 120:
         raise GaitError("--frames must be from 1 to 120")
     config = replace(
-        PRESETS[preset], pooling=pooling.value, mgp=mgp, shared_hpm=shared_hpm, gei=gei
+        PRESETS[preset],
+        shared_hpm=shared_hpm,
+        gei=gei,
+        **_given(pooling=pooling.value if pooling else None, mgp=mgp, triplet=triplet),
     )
-    recipe = Recipe(steps, people, sets, *frames, whitening_sets, held_out_until=held_out_until)
+    recipe = replace(
+        COMPACT_RECIPE if preset == GaitPreset.COMPACT else PAPER_RECIPE,
+        whitening_sets=whitening_sets,
+        held_out_until=held_out_until,
+        **_given(steps=steps, people=people, sets=sets, frames=frames),
+    )
     walks, _ = split_walks(load_walks(data_path(data)), split.value)
     print(train_gait(walks, config, recipe, training_device(device), out))
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}

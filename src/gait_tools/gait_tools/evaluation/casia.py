@@ -128,10 +128,13 @@ class Casia:
             return np.array(
                 [embedder.embed(np.vstack(pair)) for pair in itertools.combinations(sets, 2)]
             )
-        pooled = [(frames[:1], embedder.extend(frames, [])[1]) for frames in sets]
-        pairs = itertools.combinations(pooled, 2)
+        # The graph needs a silhouette beside the pooled maps, so each walk keeps its first back.
+        rests = [[embedder.extend(s[1:], [])[1]] if len(s) > 1 else [] for s in sets]
         return np.array(
-            [embedder.extend(frame, [first, second])[0] for (frame, first), (_, second) in pairs]
+            [
+                embedder.extend(np.stack([sets[a][0], sets[b][0]]), rests[a] + rests[b])[0]
+                for a, b in itertools.combinations(range(len(sets)), 2)
+            ]
         )
 
     def mixed(self) -> Table:
