@@ -101,7 +101,9 @@ def test_streaming_equals_the_batch_and_embeds_each_silhouette_once(embedder):
 
 def test_the_walking_direction_does_not_matter(embedder):
     frames = walk()
-    frames[:, 10:30, 15:20] = 1
+    # Toes and head forward: a figure that faces neither way is, like a back, never mirrored.
+    frames[:, 61:] |= np.roll(frames[:, 61:], -3, -1)
+    frames[:, :10] = np.roll(frames[:, :10], -2, -1)
     assert embedder.embed(frames) @ embedder.embed(np.roll(frames[..., ::-1], 1, -1)) > 0.999
 
 

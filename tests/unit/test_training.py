@@ -2,17 +2,22 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import onnx
 import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from gait_common.training.loop import Schedule, fit
 from gait_common.training.losses import batch_all_triplet
-from gait_identifier.datasets import load_walks, split_walks
+from gait_identifier.calibration import Calibration
+from gait_identifier.datasets import Walk, load_walks, split_walks
 from gait_identifier.embedder import GaitEmbedder
 from gait_identifier.settings import IdentifierSettings
+from gait_identifier.training.export import export_gait
+from gait_identifier.training.learner import GaitLearner
 from gait_identifier.training.network import GaitSet, RowConvolution
 from gait_identifier.training.presets import PRESETS
+from gait_identifier.training.whitening import Whitening
 from gait_tools.cli.train import Pooling
 from reid_tracker.embedder import SHIPPED_MODEL, ReidEmbedder, network_input
 from reid_tracker.settings import TrackerSettings
@@ -124,6 +129,23 @@ def test_gait_trains_on_a_users_folders(tmp_path, variant, streams):
         embedder.calibration.slope
         == json.loads((tmp_path / "held_out.json").read_text())["calibration"]["slope"]
         > 0
+    )
+
+
+def test_a_model_from_the_first_release_streams_by_its_maximum(tmp_path):
+    learner = GaitLearner(replace(COMPACT, pooling="max"), people=2).eval()
+    centres = learner.network.part_centres
+    whitening = Whitening(torch.randn(64, len(centres), 64), torch.arange(64) % 4, centres)
+    frames, calibration, path = walk(20), Calibration(20.0, 0.3), tmp_path / "old.onnx"
+    example = Walk("a", "b", "", np.packbits(frames.swapaxes(1, 2), axis=2))
+    export_gait(learner, whitening, example, calibration, path)
+    model = onnx.load(path)
+    onnx.helper.set_model_props(model, {"calibration": calibration.to_json()})
+    onnx.save(model, path)
+    embedder = GaitEmbedder(IdentifierSettings(model=str(path)))
+    chunks = [embedder.extend(chunk, [])[1] for chunk in (frames[:5], frames[5:15])]
+    assert embedder.extend(frames[15:], chunks)[0] == pytest.approx(
+        embedder.embed(frames), abs=1e-5
     )
 
 

@@ -9,7 +9,7 @@ from gait_identifier.roster import NO_ANSWER, Answer, Roster
 from gait_identifier.settings import IdentifierSettings
 
 MOST_STREAMS = 32
-"""Each holds about a megabyte. One that is pushed out is rebuilt from its next message."""
+"""Each holds up to a megabyte. One that is pushed out is rebuilt from its next message."""
 
 
 class GaitIdentifier:

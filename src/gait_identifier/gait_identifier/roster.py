@@ -53,9 +53,8 @@ class Roster:
         # match, and does not name more of them.
         probability = float(softmax(np.append(odds, np.log(count + MORE_STRANGERS)))[best])
         # Whoever looks for this name weighs it against a stranger or any of the others.
-        anyone_else = logsumexp(np.append(np.delete(odds, best), np.log(count))) - np.log(
-            2 * count - 1
-        )
+        rivals = np.append(np.delete(odds, best), np.log(count))
+        anyone_else = logsumexp(rivals) - np.log(2 * count - 1)
         nearest = self.names[best]
         name = nearest if probability >= name_probability else None
         return Answer(name, nearest, probability, float(odds[best] - anyone_else))

@@ -26,7 +26,7 @@ class IdentifierSettings(InferenceSettings):
     )
     gallery: str = setting("", "The gallery's file; empty for the user's own", at_load=True)
     min_silhouettes: int = setting(15, "Fewer give no answer", within=(5, 500))
-    name_probability: float = setting(0.85, "Below this the answer is unknown", within=(0.5, 1.0))
+    name_probability: float = setting(0.97, "Below this the answer is unknown", within=(0.5, 1.0))
     enrol_silhouettes: int = setting(50, "What the enrol action gathers", within=(15, 2000))
     enrol_timeout: float = setting(
         60.0, "The enrol action gives up after this", "s", within=(1.0, 600.0)

@@ -54,7 +54,7 @@ def fit_whitening(learner: GaitLearner, sampler: SetSampler, sets_per_person: in
         sets, labels = sampler.draw(random, 128, 1, WHITENING_FRAMES)
         parts += [learner.network(learner.facing(few.to(device))).cpu() for few in sets.split(8)]
         people.append(labels)
-    return Whitening(torch.cat(parts), torch.cat(people))
+    return Whitening(torch.cat(parts), torch.cat(people), learner.network.part_centres)
 
 
 @torch.no_grad()

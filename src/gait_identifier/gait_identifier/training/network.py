@@ -72,7 +72,10 @@ class GaitSet(nn.Module):
     def __init__(self, config: GaitSetConfig) -> None:
         super().__init__()
         self.config = config
-        self.parts = sum(config.strips) * (2 if config.mgp else 1)
+        centres = [(strip + 0.5) / count for count in config.strips for strip in range(count)]
+        self.part_centres = torch.tensor(centres * (2 if config.mgp else 1))
+        """From 0 at the head to 1 at the feet."""
+        self.parts = len(self.part_centres)
         widths = [stage[-1].channels for stage in config.stages]
         self.stages = nn.ModuleList(_stages(config))
         pooled_widths = widths if config.mgp else widths[-1:]

@@ -4,8 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-SHRINKAGE = 0.5
-NUISANCE_DIRECTIONS = 24
+SHRINKAGE = 0.1
+NUISANCE_DIRECTIONS = 64
+LEGS_FROM, LEG_WEIGHT = 0.62, 1.75
+"""Clothes change the legs least, so the parts below this share of the height count for more."""
 
 
 def _within_person(values: Tensor, people: Tensor) -> Tensor:
@@ -22,8 +24,9 @@ def _unit(values: Tensor) -> Tensor:
 class Whitening(nn.Module):
     """(sets, parts, values) to unit vectors, fitted on the training people's embeddings."""
 
-    def __init__(self, parts: Tensor, people: Tensor) -> None:
+    def __init__(self, parts: Tensor, people: Tensor, part_centres: Tensor) -> None:
         super().__init__()
+        self.weights = nn.Parameter(torch.where(part_centres > LEGS_FROM, LEG_WEIGHT, 1.0)[:, None])
         residuals = _within_person(parts, people)
         spread, axes = torch.linalg.eigh(torch.einsum("npi,npj->pij", residuals, residuals))
         spread = spread / len(parts)
@@ -40,7 +43,7 @@ class Whitening(nn.Module):
 
     def _per_part(self, parts: Tensor) -> Tensor:
         whitened = (parts - self.mean).transpose(0, 1) @ self.matrices
-        return _unit(whitened.transpose(0, 1)).flatten(1)
+        return (_unit(whitened.transpose(0, 1)) * self.weights).flatten(1)
 
     def forward(self, parts: Tensor) -> Tensor:
         values = self._per_part(parts)

@@ -90,19 +90,12 @@ def identify(
     for source in sources:
         answer = reader.identify(source)
         if as_json:
-            print(
-                json.dumps(
-                    {"source": source, **{key: getattr(answer, key) for key in ANSWER_KEYS}}
-                ),
-                flush=True,
-            )
+            line = json.dumps({"source": source} | {k: getattr(answer, k) for k in ANSWER_KEYS})
         else:
-            nearest = (
-                f" (nearest: {_printable(answer.nearest)}, {answer.probability:.2f})"
-                if answer.nearest
-                else ""
-            )
-            print(f"{source}: {_printable(answer.name or 'unknown')}{nearest}", flush=True)
+            line = f"{source}: {_printable(answer.name or 'unknown')}"
+            if answer.nearest:
+                line += f" (nearest: {_printable(answer.nearest)}, {answer.probability:.2f})"
+        print(line, flush=True)
 
 
 @people.command("list", epilog="Example: gait people list --json")
