@@ -32,15 +32,21 @@ class WholeSetModel(nn.Module):
 class StreamingModel(WholeSetModel):
     """Maxima and sums are associative, so the pooled maps of earlier frames stand in for them."""
 
-    def forward(self, silhouettes: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+    def pool(self, silhouettes: Tensor) -> tuple[Tensor, list[tuple[int, ...]]]:
+        """The pooled maps as one vector, and their shapes."""
         maps = self.network.pool(self.facing(silhouettes)[None])
         pooled = torch.cat([map_.flatten() for map_ in maps])
-        if self.network.config.pooling == "max":
-            together = torch.maximum(pooled, earlier)
-        else:  # Sums, and their count as the last value.
+        if self.network.config.pooling == "mean":  # Sums, and their count as the last value.
             pooled = functional.pad(pooled, (0, 1), value=1.0) * silhouettes.shape[0]
-            together = (pooled + earlier)[:-1] / (pooled + earlier)[-1]
-        shapes = [tuple(int(side) for side in map_.shape) for map_ in maps]
+        return pooled, [tuple(int(side) for side in map_.shape) for map_ in maps]
+
+    def forward(self, silhouettes: Tensor, earlier: Tensor) -> tuple[Tensor, Tensor]:  # type: ignore[override]
+        pooled, shapes = self.pool(silhouettes)
+        if self.network.config.pooling == "mean":
+            sums = pooled + earlier
+            together = sums[:-1] / sums[-1]
+        else:
+            together = torch.maximum(pooled, earlier)
         pieces = together.split([math.prod(shape) for shape in shapes])
         whole = [piece.reshape(shape) for piece, shape in zip(pieces, shapes, strict=True)]
         return self.whitening(self.network.describe(whole)), pooled
@@ -66,8 +72,6 @@ def export_gait(
     model, outputs = WholeSetModel(learner, whitening).cpu(), ["embedding"]
     if config.pooling in STREAMED_POOLINGS and not config.gei:
         model, outputs = StreamingModel(learner, whitening), ["embedding", "pooled"]
-        maps = learner.network.pool(inputs["silhouettes"][None].flip(-1))
-        count = [torch.ones(1)] if config.pooling == "mean" else []
-        inputs["earlier"] = torch.cat([map_.flatten() for map_ in maps] + count)
+        inputs["earlier"], _ = model.pool(inputs["silhouettes"].flip(-2))
     metadata = {"calibration": calibration.to_json(), "pooling": config.pooling}
     export_onnx(model, inputs, outputs, ["silhouettes"], metadata, path)
