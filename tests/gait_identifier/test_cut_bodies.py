@@ -10,7 +10,9 @@ from gait_identifier.identifier import GaitIdentifier
 from gait_identifier.recognition.embedder import GaitEmbedder
 from gait_identifier.settings import AccumulatorSettings, IdentifierSettings
 from gait_identifier.silhouettes.accumulator import SilhouetteAccumulator
+from gait_identifier.silhouettes.body_share import BodyShare
 from gait_identifier.silhouettes.cuts import blank_rows
+from gait_identifier.silhouettes.mask_files import silhouettes_of
 from gait_identifier.silhouettes.quality import Rejection
 
 OWNER, STRANGERS = "031", ["032", "033", "034", "035"]
@@ -69,3 +71,11 @@ def test_the_shins_alone_are_too_little_and_a_headless_walk_is_not_enrolled(back
     _, sets = watch(backs[OWNER, "nm-05"], [13] * 99)
     with pytest.raises(GaitError, match="step back"):
         identifier.enrol("near", [sets[-1].silhouettes], [])
+
+
+def test_a_whole_bodys_mask_in_two_pieces_is_left_out_from_files_as_from_a_camera(backs):
+    walk = backs[OWNER, "nm-05"].copy()
+    walk[::2, 22:24] = 0
+    from_files = silhouettes_of(walk, BodyShare())
+    assert len(from_files) == len(walk) // 2
+    assert watch(walk, [0] * 999)[0].rejections[Rejection.MALFORMED] == len(walk[::2])

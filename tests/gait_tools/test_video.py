@@ -144,8 +144,14 @@ def test_a_stream_is_followed_and_its_password_is_never_shown(tmp_path, tiny_yol
 
 
 @pytest.mark.parametrize(
-    "address",
-    ["rtsp://me:p@s/s@cam:554/1", "rtsp://cam:554/user=me&password=p", "rtsp://cam:554?key=p"],
+    ("address", "host"),
+    [
+        ("me:p@ss@cam:554/1", "cam:554"),
+        ("cam:554/user=me&password=p", "cam:554"),
+        ("cam:554?key=p", "cam:554"),
+        ("me:p@s/s@cam:554/1", "..."),
+        ("cam:554/1?password=a@b", "..."),
+    ],
 )
-def test_an_address_is_shown_as_its_host(address):
-    assert shown(address) == "rtsp://cam:554"
+def test_an_address_is_shown_as_its_host_where_that_is_surely_no_password(address, host):
+    assert shown(f"rtsp://{address}") == f"rtsp://{host}"

@@ -10,14 +10,12 @@ from gait_common.limits import MAX_PEOPLE
 from gait_common.records import FrameTracks, SilhouetteSet, TrackView
 from gait_common.rotation import upright
 from gait_identifier.settings import AccumulatorSettings
-from gait_identifier.silhouettes.body_share import BodyShare, SteadyShare
-from gait_identifier.silhouettes.cuts import LEAST_SHARE, MOST_SHARE
+from gait_identifier.silhouettes.body_share import BodyShare
 from gait_identifier.silhouettes.quality import (
     LegMotion,
+    MaskGate,
     Rejection,
-    as_silhouette,
     judge_box,
-    without_specks,
 )
 
 FORGET_AFTER = 3.0
@@ -26,10 +24,10 @@ FORGET_AFTER = 3.0
 @dataclass
 class Stretch:
     masked_at: float
+    gate: MaskGate
     silhouettes: list[np.ndarray] = field(default_factory=list)
     count: int = 0
     leg_motion: LegMotion = field(default_factory=LegMotion)
-    share: SteadyShare = field(default_factory=SteadyShare)
 
 
 class SilhouetteAccumulator:
@@ -61,17 +59,13 @@ class SilhouetteAccumulator:
 
     def _add(self, track: TrackView, mask: np.ndarray, frame: FrameTracks) -> SilhouetteSet | None:
         stamp, is_target = frame.stamp, track.track_id == frame.target_id
-        stretch = self._stretches.setdefault((track.track_id, track.stretch), Stretch(stamp))
+        stretch = self._stretches.setdefault(
+            (track.track_id, track.stretch), Stretch(stamp, MaskGate(self._body_share))
+        )
         stretch.masked_at = stamp
         lacks_top = bool(boxes.cut_edges(track.box, frame.image_size)[1])
-        body, share = without_specks(mask, lacks_top), 1.0
-        if body is not None and lacks_top:
-            share = min(stretch.share.update(stamp, self._body_share.of(body)), MOST_SHARE)
-        if share < LEAST_SHARE:
-            self.rejections[Rejection.TOO_NEAR] += 1
-            return None
-        if body is None or (silhouette := as_silhouette(body, share)) is None:
-            self.rejections[Rejection.MALFORMED] += 1
+        if isinstance(silhouette := stretch.gate.judge(mask, stamp, lacks_top), Rejection):
+            self.rejections[silhouette] += 1
             return None
         if stretch.leg_motion.update(stamp, silhouette) < self.settings.min_leg_motion:
             self.rejections[Rejection.STANDING] += 1

@@ -10,9 +10,8 @@ from gait_common.errors import GaitError
 from gait_common.io.files import images_in
 from gait_common.io.images import read_image
 from gait_common.silhouette_bits import HEIGHT, WIDTH
-from gait_identifier.silhouettes.body_share import BodyShare, SteadyShare
-from gait_identifier.silhouettes.cuts import LEAST_SHARE
-from gait_identifier.silhouettes.quality import as_silhouette, without_specks
+from gait_identifier.silhouettes.body_share import BodyShare
+from gait_identifier.silhouettes.quality import MaskGate, Rejection, without_specks
 
 MOST_GREY = 0.2
 """The share of a mask's pixels that may be neither dark nor light, as on a blurred edge."""
@@ -32,19 +31,11 @@ def silhouettes_of(masks: Iterable[np.ndarray], body_share: BodyShare) -> np.nda
     """`masks` are one walk's, in their order."""
     cleaned = (without_specks(mask, lacks_top=True) for mask in masks)
     bodies = [body for body in cleaned if body is not None]
-    shares = [body_share.of(body) for body in bodies]
     # No image's edge says here whether the top is missing, so the walk as a whole has to.
-    if not shares or np.median(shares) > SURELY_CUT:
-        shares = [1.0] * len(bodies)
-    else:
-        steady = SteadyShare()
-        shares = [steady.update(number / USUAL_FPS, share) for number, share in enumerate(shares)]
-    silhouettes = (
-        as_silhouette(body, share)
-        for body, share in zip(bodies, shares, strict=True)
-        if share >= LEAST_SHARE
-    )
-    kept = [silhouette for silhouette in silhouettes if silhouette is not None]
+    lacks_top = bool(bodies) and np.median([body_share.of(one) for one in bodies]) <= SURELY_CUT
+    gate = MaskGate(body_share)
+    passed = (gate.judge(body, number / USUAL_FPS, lacks_top) for number, body in enumerate(bodies))
+    kept = [one for one in passed if not isinstance(one, Rejection)]
     return np.array(kept, np.uint8).reshape(-1, HEIGHT, WIDTH)
 
 

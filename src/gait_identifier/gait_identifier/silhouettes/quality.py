@@ -10,7 +10,8 @@ from gait_common import boxes
 from gait_common.records import TrackView
 from gait_identifier.settings import AccumulatorSettings
 from gait_identifier.silhouettes.alignment import align
-from gait_identifier.silhouettes.cuts import blank_rows
+from gait_identifier.silhouettes.body_share import BodyShare, SteadyShare
+from gait_identifier.silhouettes.cuts import LEAST_SHARE, MOST_SHARE, blank_rows
 
 STRIDE_TIME = 0.6
 """About one step: within it a walker's legs take a clearly different shape."""
@@ -59,6 +60,23 @@ def as_silhouette(body: np.ndarray, share: float = 1.0) -> np.ndarray | None:
     """Aligned; None unless it is shaped like an upright person."""
     silhouette = align(body, share)
     return silhouette if silhouette is not None and 0.1 < silhouette.mean() / share < 0.48 else None
+
+
+class MaskGate:
+    """One walker's masks, in their order, to silhouettes."""
+
+    def __init__(self, body_share: BodyShare) -> None:
+        self._body_share, self._steady = body_share, SteadyShare()
+
+    def judge(self, mask: np.ndarray, stamp: float, lacks_top: bool) -> np.ndarray | Rejection:
+        if (body := without_specks(mask, lacks_top)) is None:
+            return Rejection.MALFORMED
+        share = 1.0
+        if lacks_top:
+            share = min(self._steady.update(stamp, self._body_share.of(body)), MOST_SHARE)
+        if share < LEAST_SHARE:
+            return Rejection.TOO_NEAR
+        return Rejection.MALFORMED if (one := as_silhouette(body, share)) is None else one
 
 
 def flaw(silhouettes: np.ndarray) -> str:

@@ -58,6 +58,7 @@ def main() -> None:
     # A script that starts us in the background hands SIGINT down as ignored.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # We name an unreadable file ourselves.
     if sys.argv[1:2] != ["train"]:
         # Only the networks get a thread pool. These are read when NumPy and OpenCV load.
         os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")

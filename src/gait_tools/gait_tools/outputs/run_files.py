@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -80,6 +80,7 @@ class RunOutput:
         self._latencies: list[float] = []
         self._states: Counter[str] = Counter()
         self._short_ids: dict[int, int] = {}
+        self.summary: dict[str, Any] = {}
 
     def add(self, frame: Frame, tracks: FrameTracks, report: TargetReport, latency: float) -> None:
         for track in tracks.tracks:
@@ -107,7 +108,7 @@ class RunOutput:
         if not self._latencies:
             raise GaitError("no frame was processed")
         p50, p95 = 1000 * np.percentile(self._latencies, (50, 95))
-        summary = {
+        self.summary = {
             "frames_in": frames_in,
             "frames_processed": len(self._latencies),
             "fps": round(len(self._latencies) / seconds, 2),
@@ -115,8 +116,7 @@ class RunOutput:
             "states": dict(self._states),
             **more,
         }
-        (self.drafts / SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
-        return summary
+        return self.summary
 
     def _short(self, track_id: int) -> int:
         """The nodes' ids have 13 digits, which tools that index by id cannot take."""
@@ -132,22 +132,45 @@ def writing_run(
     `more_files` may be added to the drafts. `source` is the file that the run reads.
     """
     video = [ANNOTATED_VIDEO] if video_fps else []
+    earlier = _earlier_results(folder)
     for path in (folder / name for name in (SUMMARY, *FRAME_FILES, *video, *more_files)):
-        _refuse_to_overwrite(path, source)
+        _refuse_to_overwrite(path, source, earlier)
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(prefix=".", dir=folder) as drafts:
         with ExitStack() as files:
-            yield RunOutput(Path(drafts), video_fps, files)
+            yield (output := RunOutput(Path(drafts), video_fps, files))
+        sizes = earlier | _sizes(Path(drafts).iterdir())
+        summary = output.summary | {"files": {n: sizes[n] for n in sorted(sizes) if n != SUMMARY}}
+        Path(drafts, SUMMARY).write_text(json.dumps(summary, indent=2) + "\n")
         for draft in Path(drafts).iterdir():
             draft.replace(folder / draft.name)
 
 
-def _refuse_to_overwrite(path: Path, source: Path | None) -> None:
-    """Only an earlier run's results are replaced, and its summary shows that they are."""
+def _sizes(paths: Iterable[Path]) -> dict[str, int]:
+    return {path.name: path.stat().st_size for path in paths}
+
+
+def _earlier_results(folder: Path) -> dict[str, int]:
+    """The files that the folder's summary vouches for, and which still have the size it gives."""
+    try:
+        summary = json.loads((folder / SUMMARY).read_bytes())
+    except (OSError, ValueError):
+        return {}
+    if not (isinstance(summary, dict) and "frames_processed" in summary):
+        return {}
+    listed = summary.get("files", {})
+    # Every run writes the summary and the frame files.
+    return {
+        name: size
+        for name, size in _sizes(filter(Path.is_file, folder.iterdir())).items()
+        if listed.get(name, size if name in (SUMMARY, *FRAME_FILES) else None) == size
+    }
+
+
+def _refuse_to_overwrite(path: Path, source: Path | None, earlier: dict[str, int]) -> None:
     if not path.exists():
         return
     if source and path.samefile(source):
         raise GaitError(f"{path} is the source, and would be overwritten: choose another --out")
-    summary = path.with_name(SUMMARY)
-    if not (summary.is_file() and b'"frames_processed"' in summary.read_bytes()):
-        raise GaitError(f"{path} is not from an earlier run: choose another --out")
+    if path.name not in earlier:
+        raise GaitError(f"{path} is not from an earlier run: move it, or choose another --out")

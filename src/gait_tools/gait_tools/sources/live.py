@@ -35,7 +35,10 @@ def shown(name: str) -> str:
     scheme, is_remote, rest = name.partition("://")
     if not is_remote:
         return name
-    return f"{scheme}://" + re.split("[/?#]", rest.rpartition("@")[2])[0]
+    authority = re.split("[/?#]", rest)[0]
+    # A later @ ends a password that has a slash, or is part of one in the query.
+    is_clear = "@" not in rest.removeprefix(authority)
+    return f"{scheme}://" + (authority.rpartition("@")[2] if is_clear else "...")
 
 
 def open_stream(address: str) -> Source:
