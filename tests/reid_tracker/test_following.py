@@ -79,6 +79,13 @@ def test_a_box_waits_briefly_and_never_takes_a_neighbour():
     assert states(street.stay(0.5) + street.stay(0.5, red=400)) == ["SEARCHING", "LEARNING"]
 
 
+def test_a_narrow_box_on_someone_who_strides_waits_for_their_next_step():
+    street = Street()
+    street.step(red=100)
+    street.tracker.select_box(box_at(118, width=24), None)
+    assert street.stay(0.5, red=108, widths={"red": 44})[-1].state.seen
+
+
 def test_a_box_in_an_earlier_image_means_who_was_there_then():
     street = Street()
     street.stay(1, red=100, green=300)

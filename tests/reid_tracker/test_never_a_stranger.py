@@ -208,3 +208,24 @@ def test_fresh_looks_that_contradict_a_walk_raise_the_proof(age, odds, is_found)
     street.stay(1, blue=400)
     street.hear_gait(street.track_at(400), 0, "owner", odds)
     assert bool(reported(street.stay(2, blue=400))) == is_found
+
+
+def test_a_box_that_takes_in_a_crossing_double_is_not_reported():
+    street = Street()
+    street.follow(red=200, twin=300)
+    for x in range(300, 230, -5):
+        street.step(red=200, twin=x)
+    merged = [street.step(red=200, twin=232, widths={"red": width}) for width in (85, 110, 110)]
+    assert max(one.box[2] - one.box[0] for one in merged if one.state.seen) == 85
+
+
+@pytest.mark.parametrize(("passer_by", "counts"), [("green", False), ("blue", True)])
+def test_a_newcomer_raises_the_proof_and_a_companion_who_returns_does_not(passer_by, counts):
+    street = Street()
+    street.follow(red=100, green=300)
+    for _ in range(2):
+        street.stay(5)
+        street.stay(1, **{passer_by: 300})
+    street.step(red=500)
+    (candidate,) = street.frame.candidates
+    assert (candidate.place < 0) == counts

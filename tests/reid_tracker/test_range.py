@@ -37,6 +37,16 @@ def test_hidden_legs_or_sitting_down_do_not_move_the_position(random, mount, hei
     assert max(abs(one.velocity.vector[2]) for one in watcher.reports[FPS:]) < 0.5
 
 
+def test_a_near_box_that_often_ends_above_the_feet_does_not_put_them_further(random):
+    rig, watcher = Rig(0.5), Watcher(camera_height=0.5)
+    watcher.walk(rig, np.linspace(3.5, 1.3, 3 * FPS), 1.8, random)
+    for time in 3 + np.arange(6 * FPS) / FPS:
+        box = rig.box(0, 1.3, 1.8, time, random)
+        box[3] -= random.choice((0, 45, 70))
+        watcher.show(time, box, rig.seen((0, -0.9, 1.3)))
+    assert np.mean(watcher.errors[-3 * FPS :]) < 0.1
+
+
 @pytest.mark.parametrize(
     ("rig", "settings", "distances", "height"),
     [

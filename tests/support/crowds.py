@@ -25,8 +25,8 @@ def embedder():
     return RememberingEmbedder(TrackerSettings())
 
 
-def box_at(x):
-    return boxes.from_xywh((x, 100, 60, 160))
+def box_at(x, width=60):
+    return boxes.from_xywh((x, 100, width, 160))
 
 
 class Street:
@@ -35,11 +35,12 @@ class Street:
         self.tracker = ReidTracker(TrackerSettings(**settings), embedder())
         self.fps, self.time = fps, 0.0
 
-    def step(self, pan=0.0, **places):
+    def step(self, pan=0.0, widths=None, **places):
         """One frame with each named person at that x."""
         self.time += 1 / self.fps
         people = [
-            Detection(box_at(x), 0.9, CROPS[name], mask=self.mask) for name, x in places.items()
+            Detection(box_at(x, (widths or {}).get(name, 60)), 0.9, CROPS[name], mask=self.mask)
+            for name, x in places.items()
         ]
         motion = NO_MOTION + np.array([[0, 0, pan], [0, 0, 0]])
         self.frame = self.tracker.update(FrameDetections(self.time, (640, 480), people, motion))

@@ -24,14 +24,17 @@ distance; and the log of that distance."""
 class RangeNumbers:
     """Chosen on `room` and on drawn walkers."""
 
-    nearer_foot: float = 0.09
+    nearer_foot: float = 0.065
     stride_spread: float = 0.04
     """In body heights: how far the lowest point of a box lies before the body, and its spread."""
     waist_and_shoulders: tuple[float, float] = (0.55, 0.8)
     legs_width: float = 0.82
     """Their heights in body heights, and the share of a box's width that legs alone have."""
-    edge_error: float = 0.02
+    edge_error: float = 0.017
     """Of a box's ends, relative to its height. A window's boxes are coarser than a scan's."""
+    short_box: float = 2.5
+    """Times that error, for feet that seem further than was thought while no head bears it out.
+    A near person's box often leaves out a foot, or ends at a coat's hem."""
     shake: float = 0.004
     """Radians by which a camera on wheels nods."""
     pose_spread: float = 0.16
@@ -202,6 +205,8 @@ class RangeFilter:
             misses = is_used * (misses - (slopes @ (self._states - states)[..., None])[..., 0])
             slopes *= is_used[..., None]
             noise = repeats * self._noise(foreseen, measurement)
+            if not measurement.is_known[HEAD] and misses[self._best, FEET] < 0:
+                noise[FEET, FEET] *= RANGES.short_box**2
             totals = _only(is_used, slopes @ self._covariances @ _turned(slopes) + noise)
             gains = self._covariances @ _turned(slopes) @ np.linalg.inv(totals)
             corrected = self._states + (gains @ misses[..., None])[..., 0]

@@ -127,8 +127,12 @@ class Beliefs:
                 self._by_track[track] = self._begin(track, earlier, scene, guess)
             self._by_track[track].seen_at = scene.time
         self.in_view = [self._by_track[track] for track in scene.seen]
+        # A companion who keeps getting a new track is no sign of a busy place.
         self._whereabouts.count_passers_by(
-            one.track for one in self.in_view if one.mean_looks < EVIDENCE.plain_stranger
+            one.track
+            for one in self.in_view
+            if one.mean_looks < EVIDENCE.plain_stranger
+            and not self._looks.was_bystander(one.track.views)
         )
 
     def _begin(
@@ -161,6 +165,8 @@ class Beliefs:
 
     def add_up(self, belief: Belief, scene: Scene, guess: Guess | None) -> None:
         belief.place = unbroken_odds(scene.step) if belief.is_checked else belief.prior
+        if self._whereabouts.is_swollen(belief.track, scene):
+            belief.place = PLACES.two_in_one
         belief.looks, belief.walk = belief.summed_looks(), WalkEvidence()
         # A checked stretch's walk is what was learned from it, and would vouch for itself.
         if scene.settings.use_gait and not belief.is_checked:

@@ -1,5 +1,6 @@
 """What the target looks like, against what everyone else does."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,8 @@ class LooksNumbers:
     excess counts against them. Chosen on the street sequences."""
     bystander_memory: float = 30.0
     """Seconds in which a bystander becomes e times less likely to be still around. Chosen."""
+    met_before: float = 0.65
+    """The cosine at which someone counts as a bystander who is back. Chosen on the drones'."""
     views: int = 60
     bystanders: int = 200
     """Bounds on memory."""
@@ -129,6 +132,12 @@ class Looks:
         chosen = np.array([view.feature for view in diverse(self.views, samples)])
         self.mixture = Mixture(chosen, components, LOOKS.sharpness)
         self._fitted_with = samples, components
+
+    def was_bystander(self, features: Collection[np.ndarray]) -> bool:
+        """Whether one person's features are like those of someone seen beside the target."""
+        if not (features and self.bystanders.views):
+            return False
+        return bool((self.bystanders.features @ np.transpose(features)).max() > LOOKS.met_before)
 
     def log_odds(self, probe: View, stranger_similarity: float, without: object = None) -> float:
         """That the probe is the target, and no stranger or bystander; 0 while nothing is known.

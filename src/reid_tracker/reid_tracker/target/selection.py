@@ -162,7 +162,11 @@ class BoxSelector:
             weights = [1.0 if person else SELECTION.hidden_fit for person in sighting.people]
             fit = fits(request.places, detected, is_new) * weights
             inside = boxes.intersections(request.places, detected).max(axis=0)
-            is_elsewhere = (inside < 0.5 * boxes.areas(detected)) & (fit == 0)
+            # Someone who fills a narrow box, and is no taller, is not elsewhere for being wider.
+            fills_it = (inside > 0.8 * boxes.areas(request.places[0])) & (
+                boxes.sizes(detected)[:, 1] < SELECTION.larger * boxes.sizes(request.places[0])[1]
+            )
+            is_elsewhere = (inside < 0.5 * boxes.areas(detected)) & ~fills_it & (fit == 0)
             request.neighbours.update(itertools.compress(sighting.tracks, is_elsewhere))
             fit[[track in request.neighbours for track in sighting.tracks]] = 0
             if fit.any():

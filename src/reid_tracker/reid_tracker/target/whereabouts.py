@@ -28,6 +28,9 @@ class PlaceNumbers:
     """It continues a bystander's track, away from the target."""
     resized: float = 1.35
     """A box that is this many times smaller than the target's was may be someone behind them."""
+    two_in_one: float = -5.0
+    swollen: float = 1.7
+    """In a crossing, its box is this many times wider than the target's was."""
     passers_by: float = 0.6
     most_passers_by: int = 20
     """The more strangers have come since the target was lost, the likelier is a look-alike. That
@@ -49,7 +52,7 @@ class Whereabouts:
     def __init__(self) -> None:
         self._centres, self._size = np.zeros((2, 2)), 0.0
         """Where they were in the image, and where that place has moved with the background."""
-        self._image_size = (0, 0)
+        self._image_size, self._width = (0, 0), np.inf
         self.forget()
 
     def forget(self) -> None:
@@ -73,6 +76,8 @@ class Whereabouts:
             box = track.detection.box
             self._centres[:], self._size = boxes.centres(box), boxes.body_size(boxes.sizes(box))
             self._sure_at = time
+            if not track.is_crossing:
+                self._width = max(boxes.sizes(box)[0], boxes.sizes(track.motion.box)[0])
 
     def is_recent(self, scene: Scene) -> bool:
         """Seen within `prediction_time`, or in the frame before at a low frame rate."""
@@ -87,6 +92,12 @@ class Whereabouts:
         reach = PLACES.slack + PLACES.top_speed * (time - self._sure_at)
         size = max(self._size, boxes.body_size(boxes.sizes(box)))
         return bool(distance > reach * size)
+
+    def is_swollen(self, track: Track, scene: Scene) -> bool:
+        """Whether a box that would be the target's has taken in someone who crosses them."""
+        is_known = scene.time - self._sure_at <= scene.settings.track_lifetime
+        width = boxes.sizes(track.detection.box)[0]
+        return bool(is_known and track.is_crossing and width > PLACES.swollen * self._width)
 
     def odds(self, track: Track, scene: Scene) -> float:
         """For a stretch that begins now."""
