@@ -1,6 +1,8 @@
 """The detector under the tracker's word, on real frames."""
 
 import itertools
+import time
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from gait_follow import PersonTracker
 from gait_tools.sources import open_source
 from person_detector.frozen_picture import FrozenPicture
 from person_detector.gaze import Gaze
+from person_detector.scan_beside import ScanBeside
 from support.scenes import scene
 
 NOBODY = boxes.stack([])
@@ -56,6 +59,27 @@ def test_a_held_target_costs_three_scans_a_second_and_everyone_stays_listed(
     assert 6 <= sum(scans) <= 8
 
 
+@pytest.mark.parametrize("is_camera_fast", [False, True])
+def test_behind_a_fast_camera_a_scan_joins_a_later_frame(networks, street, walker, is_camera_fast):
+    chain, whole = PersonTracker(networks=networks), []
+    chain.select(box=boxes.to_xywh(walker[1]))
+    with closing(ScanBeside(networks.detector)) as beside:
+        for frame in street[:10]:
+            found = beside.detect(frame.image, frame.stamp, False)
+            if is_camera_fast:
+                beside.note_waiting_frame()
+                time.sleep(0.4 if frame.number == 6 else 0)
+            report = chain.advance(found).report
+            assert fit(boxes.to_xywh(report.box), walker[frame.number]) > 0.5
+            whole += [(frame, found)] if found.examined is None else []
+    frame, found = whole[-1]
+    assert frame.number == (7 if is_camera_fast else 6)
+    where = boxes.stack([person.box for person in found.people])
+    now = [one.box for one in networks.detector.everyone_in(frame.image) if one.score > 0.6]
+    assert len(now) > 2
+    assert ((boxes.iou(boxes.stack(now), where) > 0.6).sum(axis=1) == 1).all()
+
+
 def test_a_window_that_misses_the_target_or_a_stale_word_gives_a_scan(networks, street, walker):
     def examined(attention):
         detector = networks.detector.twin(networks.detector.settings)
@@ -81,7 +105,7 @@ def test_someone_far_in_a_4k_image_is_selected_and_held(networks, street, walker
 def test_the_tiles_of_a_search_show_a_small_person_whole_wherever_they_are(networks):
     gaze, person = Gaze(networks.detector.yolo), np.array([0, 0, 25, 60.0])
     lost = Attention(None, NOBODY, person)
-    tiles = boxes.stack([gaze.plan((1280, 720), n, lost, 3.0).wider.box for n in range(12)])
+    tiles = boxes.stack([gaze.plan((1280, 720), lost, True).wider.box for _ in range(12)])
     places = np.random.default_rng(0).uniform(0, (1255, 660), (300, 2))
     inside = boxes.intersections(person + np.tile(places, 2), tiles)
     assert inside.max(axis=1) == pytest.approx(boxes.areas(person))

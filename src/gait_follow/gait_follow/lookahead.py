@@ -5,11 +5,19 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TypeVar
 
 from gait_common.records import Frame, FrameDetections
 from person_detector.detector import PersonDetector
 from person_detector.gaze import Plan
-from person_detector.glances import Sighting
+from person_detector.glances import Glance, Sighting
+
+SCANS_AHEAD = 4
+"""Frames. A scan takes as long as about that many windows."""
+
+Item = TypeVar("Item")
+Scan = Future[tuple[Glance, float]] | None
+"""With the seconds that it took. None where none is due."""
 
 
 @dataclass(frozen=True)
@@ -20,30 +28,46 @@ class Detected:
     seconds: float
 
 
+def _held_back(items: Iterable[Item], count: int) -> Iterator[Item]:
+    waiting: deque[Item] = deque()
+    for item in items:
+        waiting.append(item)
+        if len(waiting) > count:
+            yield waiting.popleft()
+    yield from waiting
+
+
 def detect_ahead(frames: Iterable[Frame], detector: PersonDetector) -> Iterator[Detected]:
-    """The network runs on the next frames while the caller tracks in this one."""
+    """The network runs on the next frames while the caller tracks in this one.
 
-    def sight(frame: Frame, plan: Plan) -> tuple[Frame, Sighting, float, float]:
+    A window needs the tracker's recent word, but a scan does not, and so starts sooner.
+    """
+
+    def scan(frame: Frame) -> tuple[Glance, float]:
         started_at = time.perf_counter()
-        return (
-            frame,
-            detector.sight(frame.image, plan),
-            started_at,
-            time.perf_counter() - started_at,
-        )
+        return detector.scan(frame.image), time.perf_counter() - started_at
 
-    def describe(frame: Frame, sighting: Sighting, started_at: float, seconds: float) -> Detected:
-        resumed_at = time.perf_counter()
-        detections = detector.describe(sighting, frame.stamp)
-        return Detected(frame, detections, started_at, seconds + time.perf_counter() - resumed_at)
+    def sight(frame: Frame, plan: Plan, early: Scan) -> tuple[Frame, Sighting, float, float]:
+        scanned, seconds = early.result() if early else (None, 0.0)
+        started_at = time.perf_counter() - seconds
+        sighting = detector.sight(frame.image, plan, scanned)
+        return frame, sighting, started_at, time.perf_counter() - started_at
 
-    # A frame in reserve keeps the workers busy through a slow step of the caller's.
-    ahead = detector.frames_at_once + (detector.frames_at_once > 1)
+    is_shared = detector.frames_at_once > 1
     with ThreadPoolExecutor(detector.frames_at_once) as workers:
-        under_way: deque[Future[tuple[Frame, Sighting, float, float]]] = deque()
-        for frame in frames:
-            # Planned here, always the same number of frames ahead, so that runs are repeatable.
-            under_way.append(workers.submit(sight, frame, detector.plan(frame.image, frame.stamp)))
-            if len(under_way) > ahead:
-                yield describe(*under_way.popleft().result())
-        yield from (describe(*future.result()) for future in under_way)
+        with_scans = (
+            (frame, workers.submit(scan, frame) if detector.is_scan_due(frame.stamp) else None)
+            for frame in frames
+        )
+        # Planned always the same number of frames ahead, so that runs are repeatable.
+        sightings = (
+            workers.submit(sight, frame, detector.plan(frame.image, frame.stamp, bool(due)), due)
+            for frame, due in _held_back(with_scans, SCANS_AHEAD * is_shared)
+        )
+        for sighted in _held_back(sightings, detector.frames_at_once):
+            frame, sighting, started_at, seconds = sighted.result()
+            resumed_at = time.perf_counter()
+            detections = detector.describe(sighting, frame.stamp)
+            yield Detected(
+                frame, detections, started_at, seconds + time.perf_counter() - resumed_at
+            )

@@ -13,8 +13,8 @@ from person_detector import ranging
 from person_detector.camera import Camera
 from person_detector.camera_motion import CameraMotion
 from person_detector.frozen_picture import FrozenPicture
-from person_detector.gaze import Gaze, Plan, fresh
-from person_detector.glances import SURE_SCORE, Glance, Sighting, look
+from person_detector.gaze import Gaze, Plan, fresh, whole_image
+from person_detector.glances import SURE_SCORE, Found, Glance, Sighting, glance_at, look, merged
 from person_detector.mask_budget import MaskBudget
 from person_detector.model_files import detector_path
 from person_detector.regions import cut_crop, cut_mask, roi_align
@@ -60,19 +60,36 @@ class PersonDetector:
         self, image: np.ndarray, stamp: float, mask_everyone: bool = False
     ) -> FrameDetections:
         """`image` is BGR. Ranging by depth needs `mask_everyone`."""
-        return self.describe(self.sight(image, self.plan(image, stamp)), stamp, mask_everyone)
+        plan = self.plan(image, stamp, self.is_scan_due(stamp))
+        return self.describe(self.sight(image, plan), stamp, mask_everyone)
 
-    def plan(self, image: np.ndarray, stamp: float) -> Plan:
-        """The first step of `detect`, which needs the frames in their order."""
+    def is_scan_due(self, stamp: float) -> bool:
+        """The first step of `detect`. Like `plan`, it needs the frames in their order."""
+        return self._gaze.is_scan_due(stamp, self.settings.scan_rate)
+
+    def plan(self, image: np.ndarray, stamp: float, is_scan_due: bool) -> Plan:
+        return self._gaze.plan(self._upright_size(image), fresh(self.attention, stamp), is_scan_due)
+
+    def scan(self, image: np.ndarray) -> Glance:
+        """The costliest part of `sight`, which needs no plan, for another thread or time."""
+        region = whole_image(self._upright_size(image), self.yolo)
+        upright = turned_image(image, self.settings.rotation)
+        return glance_at(upright, region, self.yolo, self.settings.min_score)
+
+    def sight(self, image: np.ndarray, plan: Plan, scanned: Glance | None = None) -> Sighting:
+        """The costly step. Frames may pass it side by side."""
+        upright = turned_image(image, self.settings.rotation)
+        return look(upright, plan, self.yolo, self.settings.min_score, scanned)
+
+    def _upright_size(self, image: np.ndarray) -> tuple[int, int]:
         size = turned_size((image.shape[1], image.shape[0]), self.settings.rotation)
         check_size(*size)
-        return self._gaze.plan(size, stamp, fresh(self.attention, stamp), self.settings.scan_rate)
+        return size
 
-    def sight(self, image: np.ndarray, plan: Plan) -> Sighting:
-        """The costly step. Frames may pass it side by side."""
-        return look(
-            turned_image(image, self.settings.rotation), plan, self.yolo, self.settings.min_score
-        )
+    def everyone_in(self, image: np.ndarray) -> list[Detection]:
+        """By a scan, and without masks. It remembers nothing."""
+        upright = turned_image(image, self.settings.rotation)
+        return self._cut_out(upright, merged([self.scan(image)]), {})
 
     def describe(
         self, sighting: Sighting, stamp: float, mask_everyone: bool = False
@@ -86,21 +103,10 @@ class PersonDetector:
             boxes[:sure], size, stamp, self.settings, fresh(self.attention, stamp)
         )
         for_gait = [found[place] for place in walkers if sighting.suits_gait(place)]
-        masks = self._masks(found if mask_everyone else for_gait)
-        people = [
-            Detection(
-                glance.boxes[index],
-                float(glance.found.scores[index]),
-                cut_crop(image, glance.boxes[index], self.settings.crop_height),
-                self._roi_features(glance, index),
-                masks.get((glance, index)),
-            )
-            for glance, index in found
-        ]
         return FrameDetections(
             stamp,
             size,
-            people,
+            self._cut_out(image, found, self._masks(found if mask_everyone else for_gait)),
             self._camera_motion.update(image, boxes[:sure]),
             measure_light(image),
             examined=sighting.examined,
@@ -108,7 +114,21 @@ class PersonDetector:
             rotation=self.settings.rotation,
         )
 
-    def _masks(self, people: list[tuple[Glance, int]]) -> dict[tuple[Glance, int], np.ndarray]:
+    def _cut_out(
+        self, image: np.ndarray, people: list[Found], masks: dict[Found, np.ndarray]
+    ) -> list[Detection]:
+        return [
+            Detection(
+                glance.boxes[index],
+                float(glance.found.scores[index]),
+                cut_crop(image, glance.boxes[index], self.settings.crop_height),
+                self._roi_features(glance, index),
+                masks.get((glance, index)),
+            )
+            for glance, index in people
+        ]
+
+    def _masks(self, people: list[Found]) -> dict[Found, np.ndarray]:
         masks = {}
         for glance in dict.fromkeys(one for one, _ in people if self.yolo.has_masks):
             own = [index for one, index in people if one is glance]

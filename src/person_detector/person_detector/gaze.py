@@ -69,16 +69,18 @@ class Gaze:
         self._scan_due = -np.inf
         self._tile_turns = itertools.count()
 
-    def plan(
-        self, size: tuple[int, int], stamp: float, attention: Attention | None, scan_rate: float
-    ) -> Plan:
-        scan = _whole_image(size, self._yolo)
+    def is_scan_due(self, stamp: float, scan_rate: float) -> bool:
+        """Asked once for each frame. It depends on the stamps alone, so it can be asked early."""
         period = 1 / scan_rate if scan_rate else 0.0
         is_due = not 1e-6 < self._scan_due - stamp <= period
         if is_due:
             # Counted from when it was due, so that the rate holds at any frame rate.
             is_on_time = 0 <= stamp - self._scan_due < period
             self._scan_due = (self._scan_due if is_on_time else stamp) + period
+        return is_due
+
+    def plan(self, size: tuple[int, int], attention: Attention | None, is_due: bool) -> Plan:
+        scan = whole_image(size, self._yolo)
         if attention is None or attention.target is None:
             return Plan(scan)
         target, canvas = attention.target, self._yolo.window_size
@@ -107,7 +109,7 @@ class Gaze:
         return Region.around(centre, scan.canvas, scale, tuple(size))
 
 
-def _whole_image(size: tuple[int, int], yolo: YoloNetwork) -> Region:
+def whole_image(size: tuple[int, int], yolo: YoloNetwork) -> Region:
     canvas = yolo.canvas_size(size)
     return Region(np.array([0, 0, *size]), canvas, float(np.divide(canvas, size).min()))
 

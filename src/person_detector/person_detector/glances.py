@@ -35,11 +35,15 @@ class Glance:
         return (self.boxes[index] - np.tile(self.region.box[:2], 2)) * self.region.scale
 
 
+Found = tuple[Glance, int]
+"""A person, by their index in a glance."""
+
+
 @dataclass(frozen=True)
 class Sighting:
     image: np.ndarray
-    people: list[tuple[Glance, int]]
-    """Each with their index there; the surest first."""
+    people: list[Found]
+    """The surest first."""
     examined: np.ndarray | None
     """None for the whole image."""
 
@@ -50,22 +54,25 @@ class Sighting:
         return not is_shrunk or boxes.sizes(glance.on_canvas(index))[1] >= LEAST_FOR_GAIT
 
 
-def look(image: np.ndarray, plan: Plan, yolo: YoloNetwork, min_score: float) -> Sighting:
-    """It remembers nothing, so frames may pass side by side."""
+def look(
+    image: np.ndarray, plan: Plan, yolo: YoloNetwork, min_score: float, scanned: Glance | None
+) -> Sighting:
+    """It remembers nothing, so frames may pass side by side. `scanned` saves the plan's scan."""
     glances: list[Glance] = []
     is_shown = False
     if plan.window:
-        window = _glance(image, plan.window, yolo, min_score)
+        window = glance_at(image, plan.window, yolo, min_score)
         is_shown = plan.target is not None and _shows(window, plan.target)
         if is_shown and not plan.is_scan_due:
-            return Sighting(image, _merged([window]), window.region.box.astype(float))
+            return Sighting(image, merged([window]), window.region.box.astype(float))
         glances = [window] if plan.wider else []
-    for region in [plan.wider, plan.scan] if plan.wider and not is_shown else [plan.scan]:
-        glances.append(_glance(image, region, yolo, min_score))
-    return Sighting(image, _merged(glances), None)
+    if plan.wider and not is_shown:
+        glances.append(glance_at(image, plan.wider, yolo, min_score))
+    glances.append(scanned or glance_at(image, plan.scan, yolo, min_score))
+    return Sighting(image, merged(glances), None)
 
 
-def _glance(image: np.ndarray, region: Region, yolo: YoloNetwork, min_score: float) -> Glance:
+def glance_at(image: np.ndarray, region: Region, yolo: YoloNetwork, min_score: float) -> Glance:
     left, top, right, bottom = region.box.tolist()
     size = right - left, bottom - top
     found = yolo.find(_letterbox(image[top:bottom, left:right], region), min_score)
@@ -94,9 +101,9 @@ def _shows(window: Glance, target: np.ndarray) -> bool:
     return bool(covered.max(initial=0) <= boxes.CLEAR_OVERLAP)
 
 
-def _merged(glances: list[Glance]) -> list[tuple[Glance, int]]:
+def merged(glances: list[Glance]) -> list[Found]:
     """An earlier glance has the say about whoever lies wholly in its region."""
-    people: list[tuple[Glance, int]] = []
+    people: list[Found] = []
     for number, glance in enumerate(glances):
         known = boxes.stack([earlier.boxes[index] for earlier, index in people])
         settled = boxes.stack([earlier.region.box for earlier in glances[:number]])

@@ -17,6 +17,7 @@ from gait_common.ros.process import run_node
 from person_detector.detector import PersonDetector
 from person_detector.ros.newest_worker import NewestWorker
 from person_detector.ros.range_inputs import RangeInputs
+from person_detector.scan_beside import ScanBeside
 from person_detector.settings import DetectorSettings
 
 SILENCE = 3.0
@@ -39,6 +40,8 @@ class DetectorNode(StageNode[DetectorSettings, PersonDetector]):
 
     def connect(self) -> None:
         self._detections = self.publisher(Detections, "detections", qos.PER_FRAME)
+        self._beside, self._finished_at = ScanBeside(self.stage), 0.0
+        self.while_active.callback(self._beside.close)
         self._worker = NewestWorker(self.guarded("image", self._detect))
         self.while_active.callback(self._worker.stop)
         self._camera = CameraSubscription(self, "image", self._receive)
@@ -79,7 +82,9 @@ class DetectorNode(StageNode[DetectorSettings, PersonDetector]):
             self.health.problem("stamps", "the camera does not stamp its images: using this clock")
             header.stamp = self.get_clock().now().to_msg()
         stamp = seconds(header.stamp)
-        frame = self.stage.detect(decode_message(message), stamp, self._ranges.has_depth)
+        if arrived_at < self._finished_at:
+            self._beside.note_waiting_frame()
+        frame = self._beside.detect(decode_message(message), stamp, self._ranges.has_depth)
         # Looked up after the network has run, which gives depth the time to arrive.
         camera, depth = self._ranges.for_image(
             header, frame.source_size, self.settings.depth_tolerance
@@ -89,6 +94,7 @@ class DetectorNode(StageNode[DetectorSettings, PersonDetector]):
         if frame.is_frozen:
             self.health.problem("camera", "its picture is frozen: only the stamps are new")
         self.health.counts["looked at in part"] += frame.examined is not None
+        self._finished_at = time.monotonic()
         self._detections.publish(detections_message(frame, header))
         self.health.handled(arrived_at)
 
