@@ -34,7 +34,7 @@ from pathlib import Path
 from gait_common.inference.sessions import open_session
 from gait_common.settings import InferenceSettings
 
-model, settings = Path(sys.argv[1]).read_bytes(), InferenceSettings(runtime="auto")
+model, settings = Path(sys.argv[1]).read_bytes(), InferenceSettings(runtime="openvino")
 sessions = [open_session(model, settings) for _ in range(2)]
 while sessions:
     del sessions[0]
@@ -44,6 +44,7 @@ signal.raise_signal(signal.SIGTERM)
 """
 
 
-def test_a_signal_is_handled_after_sessions_are_freed(tiny_yolo):
+def test_a_signal_is_handled_after_sessions_are_freed(tiny_yolo, needs):
+    needs(find_spec("openvino"), "needs OpenVINO")
     result = subprocess.run([sys.executable, "-c", FREED_IN_TURN, tiny_yolo], capture_output=True)
     assert (result.returncode, result.stdout) == (0, b"handled\n")

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import cv2
 import pytest
@@ -11,8 +12,9 @@ from person_detector.settings import DetectorSettings
 from support.scenes import write_frames
 
 
-@pytest.mark.parametrize("runtime", ["auto", "onnxruntime"])
-def test_frames_side_by_side_give_what_they_give_in_turn(models, data, tmp_path, runtime):
+@pytest.mark.parametrize("runtime", ["openvino", "onnxruntime"])
+def test_frames_side_by_side_give_what_they_give_in_turn(models, data, needs, tmp_path, runtime):
+    needs(find_spec(runtime), f"needs {runtime}")
     paths = sorted((data("ETH-Sunnyday") / "img1").iterdir())[130:146]
     images = [cv2.imread(str(path)) for path in paths]
     # The change of shape recompiles the network while another thread is running it.

@@ -1,7 +1,6 @@
 """The detector under the tracker's word, on real frames."""
 
 import itertools
-import time
 from contextlib import closing
 
 import numpy as np
@@ -68,7 +67,8 @@ def test_behind_a_fast_camera_a_scan_joins_a_later_frame(networks, street, walke
             found = beside.detect(frame.image, frame.stamp, False)
             if is_camera_fast:
                 beside.note_waiting_frame()
-                time.sleep(0.4 if frame.number == 6 else 0)
+            if frame.number == 6:  # The second scan is due here. This waits for its end.
+                beside.close()
             report = chain.advance(found).report
             assert fit(boxes.to_xywh(report.box), walker[frame.number]) > 0.5
             whole += [(frame, found)] if found.examined is None else []

@@ -10,7 +10,10 @@ from gait_common.settings import RUNTIMES, InferenceSettings, setting
 @dataclass(frozen=True)
 class DetectorSettings(InferenceSettings):
     runtime: str = setting(
-        "auto", "The CPU runtime; auto takes OpenVINO on x86-64", choices=RUNTIMES, at_load=True
+        "auto",
+        "The CPU runtime; auto takes OpenVINO where it has bfloat16",
+        choices=RUNTIMES,
+        at_load=True,
     )
     threads: int = setting(2, "CPU threads for the network", within=(1, 64), at_load=True)
     model: str = setting(

@@ -1,12 +1,12 @@
 """Runs an ONNX graph on OpenVINO, on ONNX Runtime's CPU provider or on CUDA."""
 
 import os
-import platform
 import sys
 import threading
 from functools import cache
 from importlib.metadata import distributions
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -42,8 +42,8 @@ class OnnxRuntimeSession:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 4
-        # A spinning idle pool takes the cores that the other nodes need.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # A spinning pool takes the cores that the other nodes need.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # With it, every new input shape takes a block of its own, and the arena keeps them all.
         options.enable_mem_pattern = False
         providers: list[str | tuple[str, dict[str, str]]] = ["CPUExecutionProvider"]
@@ -132,10 +132,16 @@ def open_session(
     has_openvino = find_spec("openvino") is not None
     if settings.runtime == "openvino" and not has_openvino:
         raise GaitError("runtime is openvino, but OpenVINO is not installed")
-    suits_openvino = has_openvino and platform.machine() in ("x86_64", "AMD64")
+    # In full precision it is no faster, and takes 80 MB more.
+    suits_openvino = has_openvino and reduced_precision and _has_bfloat16()
     if settings.runtime == "openvino" or (settings.runtime == "auto" and suits_openvino):
         return OpenVinoSession(model, settings.threads, reduced_precision, callers)
     return OnnxRuntimeSession(model, settings.threads // callers)
+
+
+def _has_bfloat16() -> bool:
+    cpu = Path("/proc/cpuinfo")
+    return cpu.exists() and "avx512_bf16" in cpu.read_text()
 
 
 def _has_gpu_runtime() -> bool:

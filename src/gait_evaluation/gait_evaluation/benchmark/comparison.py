@@ -1,5 +1,6 @@
 """Ours against the peer, alternated in one run, because machines are noisy."""
 
+from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
@@ -12,9 +13,11 @@ PEER = "Ultralytics, BoT-SORT"
 VARIANTS: dict[str, dict[str, Any]] = {
     "gait track": {},
     "gait track, scan_rate 0": {"scan_rate": 0.0},
-    "gait track, ONNX Runtime": {"runtime": "onnxruntime"},
     "gait track, builtin: another model": {"model": BUILTIN},
 }
+if find_spec("openvino"):
+    VARIANTS["gait track, ONNX Runtime"] = {"runtime": "onnxruntime"}
+    VARIANTS["gait track, OpenVINO"] = {"runtime": "openvino"}
 
 
 def compare(runs: Runs, rounds: int, peer_python: str | None, through_nodes: bool) -> list[Table]:

@@ -47,9 +47,7 @@ class SpecialisedYolo:
         self._trunk_for(first_canvas or self.canvas_size(COMMONEST_IMAGE))
         if self.has_masks:
             # OpenVINO would compile, and keep, a kernel for every size of window.
-            any_shape = replace(
-                settings, runtime="onnxruntime", threads=settings.threads // callers
-            )
+            any_shape = replace(settings, runtime="onnxruntime", threads=1)
             self._mask_branch = open_session(
                 self._graph.mask_branch(), any_shape, reduced_precision
             )
@@ -78,8 +76,11 @@ class SpecialisedYolo:
                     self._trunks = {
                         at: one for at, one in self._trunks.items() if at == WINDOW_SIZE
                     }
+                # A window is too small to share out: more threads would mostly wait.
+                threads = self._callers if size == WINDOW_SIZE else self._settings.threads
+                settings = replace(self._settings, threads=threads)
                 session = open_session(
-                    self._graph.trunk(size), self._settings, self._reduced_precision, self._callers
+                    self._graph.trunk(size), settings, self._reduced_precision, self._callers
                 )
                 self._trunks[size], self.device = session, session.device
                 release_freed_memory()

@@ -1,11 +1,9 @@
 """The target's Gaussian mixture: fitted by EM, then slid along (the paper's equations 2 and 3)."""
 
-import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.mixture import GaussianMixture
+from scipy.special import softmax
 
 from reid_tracker.target.sampler import diverse_samples
 
@@ -17,11 +15,28 @@ class MixtureNumbers:
     ETH-Sunnyday."""
     prior_samples: int = 20
     """What the prior weighs. Five views a component cannot give 256 variances. Chosen."""
+    em_steps: int = 10
+    """In so many values a sample soon belongs to one component alone."""
     sliding_time: float = 3.0
     """Seconds in which a prototype moves most of the way to a new view. Chosen."""
 
 
 MIXTURE = MixtureNumbers()
+
+
+def _fit(samples: np.ndarray, means: np.ndarray, least_variance: float) -> tuple[np.ndarray, ...]:
+    """EM with diagonal covariances: each component's count, mean and variances.
+
+    Importing scikit-learn for this would add a second to every start.
+    """
+    counts, variances = np.ones((len(means), 1)), np.full(means.shape, least_variance)
+    for _ in range(MIXTURE.em_steps):
+        surprise = (samples[:, None] - means) ** 2 / variances + np.log(variances)
+        shares = softmax(np.log(counts[:, 0]) - surprise.sum(axis=2) / 2, axis=1).T
+        counts = shares.sum(axis=1, keepdims=True) + 1e-12
+        means = shares @ samples / counts
+        variances = (shares @ samples**2 / counts - means**2).clip(0) + least_variance
+    return counts, means, variances
 
 
 class Mixture:
@@ -34,19 +49,8 @@ class Mixture:
     def __init__(self, samples: np.ndarray, components: int, sharpness: float) -> None:
         self._prior, self._sharpness = MIXTURE.prior_variance / samples.shape[1], sharpness
         seeds = samples[diverse_samples(samples, components)]
-        em = GaussianMixture(
-            len(seeds),
-            covariance_type="diag",
-            reg_covar=self._prior / 10,
-            means_init=seeds,
-            init_params="random_from_data",
-            random_state=0,
-        )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            em.fit(np.vstack([samples, samples]).astype(float))  # Twice, as EM refuses one sample.
-        self.means, self.spreads = em.means_, np.sqrt(em.covariances_)
-        self._counts = (em.weights_ * len(samples))[:, None]
+        self._counts, self.means, variances = _fit(samples.astype(float), seeds, self._prior / 10)
+        self.spreads = np.sqrt(variances)
 
     def _component_log_likelihoods(self, feature: np.ndarray) -> np.ndarray:
         variances = (self._counts * self.spreads**2 + MIXTURE.prior_samples * self._prior) / (
