@@ -49,20 +49,29 @@ def read_photos(path: Path, person_class: int = 0) -> list[Photo]:
 def _from_coco(path: Path) -> list[Photo]:
     try:
         coco = json.loads(path.read_bytes())
-        person = {kind["id"] for kind in coco["categories"] if kind["name"].lower() == "person"}
+        person = {
+            str(one["id"])
+            for one in coco["categories"]
+            if str(one["name"]).strip().lower() == "person"
+        }
         if not person:
             raise GaitError(f"{path} has no category named person")
         labels = defaultdict(list)
         for row in coco["annotations"]:
-            if row["category_id"] in person:
+            if str(row["category_id"]) in person:
                 # A run-length mask is a dict, and its person is learned by the box.
                 polygons = found if isinstance(found := row.get("segmentation"), list) else []
                 outlines = [np.array(polygon, float).reshape(-1, 2) for polygon in polygons]
-                labels[row["image_id"]].append(
-                    Label(boxes.from_xywh(row["bbox"]), outlines, bool(row.get("iscrowd")))
-                )
+                box, is_crowd = boxes.from_xywh(row["bbox"]), int(row.get("iscrowd") or 0)
+                if not all(np.isfinite(points).all() for points in (box, *outlines)):
+                    raise GaitError(f"{path}: a label in image {row['image_id']} lacks a number")
+                labels[str(row["image_id"])].append(Label(box, outlines, bool(is_crowd)))
         return [
-            Photo(_beside(path, row["file_name"]), (row["width"], row["height"]), labels[row["id"]])
+            Photo(
+                _beside(path, row["file_name"]),
+                (int(row["width"]), int(row["height"])),
+                labels[str(row["id"])],
+            )
             for row in coco["images"]
         ]
     except (ValueError, KeyError, TypeError) as error:
