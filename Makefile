@@ -4,6 +4,9 @@ VENV := $(CURDIR)/.venv
 PIP := "$(VENV)/bin/pip" install --quiet
 COLCON := colcon --log-base .colcon/log build --build-base .colcon/build --install-base .colcon/install
 INPUTS := pyproject.toml requirements.txt $(wildcard packaging/*.* src/gait_msgs/*/*)
+# Nothing in these goes by the wall clock, so they can share the machine.
+WITHOUT_CLOCKS := $(addprefix tests/,gait_evaluation gait_follow gait_identifier gait_simulator \
+  person_detector reid_tracker)
 export PATH := $(VENV)/bin:$(PATH)
 
 ifdef ROS_DISTRO
@@ -27,7 +30,8 @@ demo: setup
 	$(WITH_MESSAGES) gait demo $${SOURCE:+"$$SOURCE"}
 
 test: lint colcon
-	$(WITH_MESSAGES) pytest
+	$(WITH_MESSAGES) pytest -p xdist.plugin -n 2 --dist loadfile $(WITHOUT_CLOCKS)
+	$(WITH_MESSAGES) pytest $(addprefix --ignore ,$(WITHOUT_CLOCKS))
 
 lint: .venv/.installed-for-tests
 	ruff check .
@@ -41,10 +45,10 @@ colcon: $(if $(ROS_DISTRO),.venv/.installed,.venv/.installed-for-tests)
 clean:
 	rm -rf .venv .colcon
 
-# An older pip lets the system's packages into isolated builds.
+# An older pip lets the system's packages into isolated builds, and an older packaging breaks setuptools.
 .venv/.installed: $(INPUTS)
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
-	$(PIP) "pip>=24"
+	$(PIP) "pip>=24" "packaging>=24"
 	$(PIP) $(PINS) --editable .
 	touch $@
 

@@ -83,7 +83,7 @@ class TrackerNode(StageNode[TrackerSettings, ReidTracker]):
         self.serve(Trigger, "clear_target", self._clear)
         self.offer(GetLooks, "target_looks", self._give_looks)
         self._stored_looks = self.client(GetLooks, "stored_looks")
-        self.every(WATCHDOG_PERIOD, "looks", self._ask_for_looks)
+        self.every(HEARTBEAT_PERIOD, "looks", self._ask_for_looks)
         self.every(WATCHDOG_PERIOD, "heartbeat", self._beat_if_silent)
 
     def details(self) -> dict[str, Any]:
@@ -172,6 +172,7 @@ class TrackerNode(StageNode[TrackerSettings, ReidTracker]):
         if request.name:
             self._name_to_recall = self._enrolled_name(request.name)
             self.stage.select_name(self._name_to_recall)
+            self._ask_for_looks()
         elif box.any():
             stamp = seconds(request.stamp) or None
             if stamp is None and self._frame_at == -np.inf:
@@ -201,6 +202,7 @@ class TrackerNode(StageNode[TrackerSettings, ReidTracker]):
         return response
 
     def _ask_for_looks(self) -> None:
+        """At once, or when the identifier is back."""
         if self._name_to_recall and self._stored_looks.service_is_ready():
             name, self._name_to_recall = self._name_to_recall, ""
 
