@@ -31,14 +31,14 @@ def test_gait_names_the_enrolled_and_not_strangers(some_test_people):
     rows = OpenSet(*some_test_people, IdentifierSettings()).whole_bodies().rows
     for enrolled in (1, 10, 25):
         assert rows[f"NM, {enrolled} enrolled"]["named rightly %"] >= 85
-        assert rows[f"NM, {enrolled} enrolled"]["strangers named %"] <= 2
+        assert rows[f"NM, {enrolled} enrolled"]["strangers named %"] <= 0.5
 
 
 def test_gait_names_them_from_behind_without_the_head_and_from_the_waist_down(some_test_people):
     rows = OpenSet(*some_test_people, IdentifierSettings()).cut_bodies().rows
     assert rows["without the top 20%, 25 enrolled"]["named rightly %"] >= 50
     assert rows["without the top 50%, 25 enrolled"]["named rightly %"] >= 10
-    assert max(row["strangers named %"] for row in rows.values()) <= 2
+    assert max(row["strangers named %"] for row in rows.values()) <= 0.5
 
 
 def test_re_id_is_no_worse_than_osnet_on_unseen_people(data, models):

@@ -31,7 +31,7 @@ def test_the_papers_network_has_the_papers_size():
     assert sum(p.numel() for p in GaitSet(NETWORKS["paper"]).parameters()) == 2_594_592
 
 
-@pytest.mark.parametrize(("preset", "millions"), [("paper", 106), ("compact", 23), ("pair", 37)])
+@pytest.mark.parametrize(("preset", "millions"), [("paper", 106), ("compact", 23), ("trio", 43)])
 def test_multiply_adds_a_frame(preset, millions):
     with FlopCounterMode(display=False) as counter:
         for member in PRESETS[preset]:

@@ -8,7 +8,7 @@ from onnx import numpy_helper
 
 from gait_common.errors import GaitError
 
-HALF = ".half"
+HALF, BYTES = ".half", ".bytes"
 
 
 def read_model(path: Path) -> onnx.ModelProto:
@@ -18,18 +18,22 @@ def read_model(path: Path) -> onnx.ModelProto:
         raise GaitError(f"cannot read {path} as an ONNX model: {error}") from error
     if not model.graph.input or not model.graph.output:
         raise GaitError(f"cannot read {path} as an ONNX model: it holds no graph")
-    _widen_halves(model.graph)
+    _widen_weights(model.graph)
     return model
 
 
-def _widen_halves(graph: onnx.GraphProto) -> None:
-    """Our files keep large weights as half floats behind a Cast. This makes them plain weights."""
-    halves = {tensor.name: tensor for tensor in graph.initializer if tensor.name.endswith(HALF)}
-    casts = [node for node in graph.node if node.op_type == "Cast" and node.input[0] in halves]
-    for cast in casts:
-        values = numpy_helper.to_array(halves[cast.input[0]]).astype("float32")
-        halves[cast.input[0]].CopyFrom(numpy_helper.from_array(values, cast.output[0]))
-        graph.node.remove(cast)
+def _widen_weights(graph: onnx.GraphProto) -> None:
+    """Our files keep large weights as half floats behind a Cast, or as bytes behind a
+    DequantizeLinear. This makes them plain weights."""
+    stored = {tensor.name: tensor for tensor in graph.initializer}
+    for node in [one for one in graph.node if one.input and one.input[0].endswith((HALF, BYTES))]:
+        values = numpy_helper.to_array(stored[node.input[0]]).astype("float32")
+        if node.op_type == "DequantizeLinear":
+            steps, axis = numpy_helper.to_array(stored[node.input[1]]), node.attribute[0].i
+            values = (values.swapaxes(axis, -1) * steps).swapaxes(axis, -1)
+            graph.initializer.remove(stored[node.input[1]])
+        stored[node.input[0]].CopyFrom(numpy_helper.from_array(values, node.output[0]))
+        graph.node.remove(node)
 
 
 def shape_of(value: onnx.ValueInfoProto) -> tuple[int, ...]:

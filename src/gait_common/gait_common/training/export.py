@@ -1,5 +1,6 @@
 """Writes a network as ONNX, after checking that it gives what torch gives."""
 
+import copy
 import io
 import warnings
 from pathlib import Path
@@ -11,12 +12,14 @@ from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
 from gait_common.errors import GaitError
-from gait_common.inference.onnx_files import HALF
+from gait_common.inference.onnx_files import BYTES, HALF
 from gait_common.inference.sessions import OnnxRuntimeSession
 from gait_common.io.files import replacing
 
 TOLERANCE = 0.01
 """Relative error of an output. Storing weights as half floats costs about a tenth of it."""
+LARGEST_FILE, BYTES_TOLERANCE = 5e6, 0.1
+"""A larger file's weights are stored as bytes. An error of this much moves a cosine by 0.005."""
 
 
 def export_onnx(
@@ -56,12 +59,16 @@ def export_onnx(
     expected = dict(zip(outputs, values if len(outputs) > 1 else [values], strict=True))
     if not (error := _largest_error(exported, check, expected)) <= TOLERANCE:
         raise GaitError(f"the exported network differs from torch's by {error:.1%}")
-    halved = onnx.load_from_string(exported.SerializeToString())
-    _store_weights_as_half(halved.graph)
+    smallest = exported
     # Whitening that was fitted on few walks magnifies the rounding.
-    survives = _largest_error(halved, check, expected) <= TOLERANCE
+    if _largest_error(halved := _with_half_weights(exported), check, expected) <= TOLERANCE:
+        smallest = halved
+    if smallest.ByteSize() > LARGEST_FILE:
+        in_bytes = _with_byte_weights(exported)
+        if _largest_error(in_bytes, check, expected) <= BYTES_TOLERANCE:
+            smallest = in_bytes
     with replacing(path) as draft:
-        draft.write_bytes((halved if survives else exported).SerializeToString())
+        draft.write_bytes(smallest.SerializeToString())
 
 
 def _largest_error(
@@ -76,13 +83,39 @@ def _largest_error(
     return float(np.max(errors))
 
 
-def _store_weights_as_half(graph: onnx.GraphProto) -> None:
-    """Halves the file. The runtimes widen them again at load."""
-    for tensor in graph.initializer:
-        values = numpy_helper.to_array(tensor)
-        if values.dtype == np.float32 and values.size > 4096:
-            name, half = tensor.name, tensor.name + HALF
-            tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), half))
-            graph.node.insert(
-                0, helper.make_node("Cast", [half], [name], to=onnx.TensorProto.FLOAT)
-            )
+def _large_weights(graph: onnx.GraphProto) -> list[tuple[onnx.TensorProto, np.ndarray]]:
+    pairs = ((tensor, numpy_helper.to_array(tensor)) for tensor in graph.initializer)
+    return [pair for pair in pairs if pair[1].dtype == np.float32 and pair[1].size > 4096]
+
+
+def _with_half_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Half the file. They are widened again at load."""
+    model = copy.deepcopy(model)
+    for tensor, values in _large_weights(model.graph):
+        name, half = tensor.name, tensor.name + HALF
+        tensor.CopyFrom(numpy_helper.from_array(values.astype(np.float16), half))
+        cast = helper.make_node("Cast", [half], [name], to=onnx.TensorProto.FLOAT)
+        model.graph.node.insert(0, cast)
+    return model
+
+
+def _with_byte_weights(model: onnx.ModelProto) -> onnx.ModelProto:
+    """A quarter of the file, with a step for each slice along the axis that gives the finest."""
+    model = copy.deepcopy(model)
+    for tensor, values in _large_weights(model.graph):
+        name, axes = tensor.name, range(values.ndim)
+        by_axis = {
+            axis: np.abs(values).max(tuple(set(axes) - {axis}), keepdims=True) / 127 + 1e-12
+            for axis in axes
+            if 16 * values.shape[axis] <= values.size
+        }
+        if not by_axis:
+            continue
+        axis, steps = min(by_axis.items(), key=lambda one: one[1].mean())
+        tensor.CopyFrom(
+            numpy_helper.from_array((values / steps).round().astype("i1"), name + BYTES)
+        )
+        model.graph.initializer.append(numpy_helper.from_array(steps.ravel(), name + ".steps"))
+        inputs = [name + BYTES, name + ".steps"]
+        model.graph.node.insert(0, helper.make_node("DequantizeLinear", inputs, [name], axis=axis))
+    return model

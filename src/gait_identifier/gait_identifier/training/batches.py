@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,6 @@ from gait_identifier.training.recipe import Recipe
 
 CYCLE = 28
 """Frames of about two steps."""
-CUT_SHARES = (0.84, 0.08, 0.08)
 FOLLOWERS_VIEWS, FOLLOWERS_WEIGHT = ("000", "180"), 1.6
 """CASIA-B's hardest views are the ones that a robot has."""
 
@@ -55,13 +54,10 @@ class SetSampler:
         people: int,
         sets: int,
         frames: int,
-        cut: int | None = None,
+        cut_shares: Mapping[int, float],
     ) -> Batch:
-        """Without `cut`, some sets are cut and most are whole."""
         chosen = random.permutation(list(self._walks))[:people].repeat(sets)
-        cuts = (
-            random.choice(CUTS, len(chosen), p=CUT_SHARES) if cut is None else [cut] * len(chosen)
-        )
+        cuts = random.choice(list(cut_shares), len(chosen), p=list(cut_shares.values()))
         batch = []
         for person, rows in zip(chosen, cuts, strict=True):
             weights = self._weights[person]
@@ -82,7 +78,8 @@ class StepBatches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         recipe, random = self._recipe, np.random.default_rng([self._seed, step])
         frames = recipe.frames_at(step / recipe.steps)
-        return self._sampler.draw(random, recipe.people, recipe.sets, frames)
+        cut_shares = dict(zip(CUTS, recipe.cut_shares, strict=True))
+        return self._sampler.draw(random, recipe.people, recipe.sets, frames, cut_shares)
 
     def starting_at(self, step: int, in_parallel: bool) -> Iterator[Batch]:
         """A GPU would wait for one core to draw."""

@@ -94,7 +94,7 @@ class GaitExport:
         random, parts, people = np.random.default_rng(0), {}, {}
         for cut in CUTS:
             rounds = range(sets_per_person if cut == WHOLE else sets_per_person // 2)
-            batches = [sampler.draw(random, 128, 1, WHITENING_FRAMES, cut) for _ in rounds]
+            batches = [sampler.draw(random, 128, 1, WHITENING_FRAMES, {cut: 1}) for _ in rounds]
             sets = torch.cat([batch.sets for batch in batches]).split(4)
             parts[cut] = torch.cat(
                 [
@@ -105,8 +105,8 @@ class GaitExport:
             people[cut] = torch.cat([batch.people for batch in batches])
         torch.manual_seed(0)
         part_rows = torch.cat([network.part_rows for network in joined.networks])
-        self._joined, self._whitening = joined.cpu(), Whitening(parts, people[WHOLE], part_rows)
-        self._example = sampler.draw(random, 1, 1, 8, WHOLE).sets[0].float()
+        self._joined, self._whitening = joined.cpu(), Whitening(parts, people, part_rows)
+        self._example = sampler.draw(random, 1, 1, 8, {WHOLE: 1}).sets[0].float()
 
     @torch.no_grad()
     def write(self, calibrations: dict[int, Calibration], path: Path) -> None:

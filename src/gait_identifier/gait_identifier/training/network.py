@@ -106,7 +106,8 @@ class GaitSet(nn.Module):
         super().__init__()
         self.config = config
         spans = [(strip / n, (strip + 1) / n) for n in config.strips for strip in range(n)]
-        self.part_rows = HEIGHT * torch.tensor(spans * (2 if config.mgp else 1))
+        shares = torch.tensor(spans * (2 if config.mgp else 1))
+        self.part_rows = config.from_row + (HEIGHT - config.from_row) * shares
         """The top and the bottom of each part."""
         self.parts = len(self.part_rows)
         widths = [stage[-1].channels for stage in config.stages]
@@ -124,7 +125,7 @@ class GaitSet(nn.Module):
         if self.config.gei:
             sets = sets.mean(1, keepdim=True)
         # One channel fits either layout; this makes it channels-last, as the weights are.
-        features = sets.flatten(0, 1)[..., None].permute(0, 3, 1, 2)
+        features = sets.flatten(0, 1)[:, self.config.from_row :, :, None].permute(0, 3, 1, 2)
         maps = []
         for stage in self.stages:
             features = stage(features)

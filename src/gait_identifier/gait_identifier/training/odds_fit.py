@@ -21,7 +21,9 @@ FRAMES = 30
 NAMING_ODDS = 5.8
 """The log odds that give a name by default, with one person enrolled."""
 STRANGERS_AT_THOSE_ODDS = 3e-4
-"""Of comparisons. A fit to all of them is ruled by the middle, and says little about the tail."""
+"""Of comparisons in any one view. A fit is ruled by the middle, and says little about the tail."""
+STRICTER_WHEN_CUT = 1 / 3
+"""A cut body's size is told from its shape, which errs alike for look-alikes. Here it is drawn."""
 LEAST_SPAN = 0.1
 """Of similarity, from even odds to a name. A few people may have no look-alike among them."""
 
@@ -34,25 +36,27 @@ def calibrate(walks: list[Walk], embedder: GaitEmbedder, cut: int) -> Calibratio
     """
     views = sorted({walk.view for walk in walks})
     rounds = [(view, index % 2 == 1) for index, view in enumerate(views * (1 + (len(views) == 1)))]
-    compared = [
-        pair
+    by_view = [
+        np.hstack(pairs)
         for view, is_detected in with_progress(rounds, f"calibrating at cut {cut}")
-        for pair in _compare([w for w in walks if w.view == view], embedder, cut, is_detected)
+        if (pairs := [*_compare([w for w in walks if w.view == view], embedder, cut, is_detected)])
     ]
-    if not compared:
+    if not by_view:
         raise GaitError("calibration needs people with two walks each, in person/sequence/*.png")
-    similarities, is_same = map(np.concatenate, zip(*compared, strict=True))
+    similarities, is_same = np.hstack(by_view)
     # Balanced, so that the fit is a likelihood ratio and the roster can bring its own prior.
     model = LogisticRegression(C=100, class_weight="balanced").fit(similarities[:, None], is_same)
     even = -float(model.intercept_.item() / model.coef_.item())
-    look_alikes = float(np.quantile(similarities[~is_same], 1 - STRANGERS_AT_THOSE_ODDS))
+    share = STRANGERS_AT_THOSE_ODDS * (STRICTER_WHEN_CUT if cut else 1)
+    # Strangers are most alike from behind, and that is how a follower sees them.
+    look_alikes = max(float(np.quantile(one[same == 0], 1 - share)) for one, same in by_view)
     return Calibration(NAMING_ODDS / max(look_alikes - even, LEAST_SPAN), even)
 
 
 def _compare(
     walks: list[Walk], embedder: GaitEmbedder, cut: int, is_detected: bool
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """A probe's similarity to each enrolled person, and which of them it is."""
+) -> Iterator[np.ndarray]:
+    """A probe's similarity to each enrolled person, above a row that is 1 where it is they."""
     random, plain = np.random.default_rng(0), defaultdict(list)
 
     def masks(walk: Walk) -> np.ndarray:
@@ -77,4 +81,4 @@ def _compare(
         probe = embedder.describe(without_top(masks(walk), cut, random), cut)
         for roster in rosters:
             is_same = np.array(roster.names) == walk.person
-            yield discounted(roster.similarities(probe.embedding), probe.trust), is_same
+            yield np.stack([discounted(roster.similarities(probe.embedding), probe.trust), is_same])

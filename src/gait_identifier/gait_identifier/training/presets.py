@@ -32,6 +32,8 @@ class GaitSetConfig:
     strips: tuple[int, ...] = (1, 2, 4, 8, 16)
     triplet: bool = True
     """Train with the batch-all triplet loss beside the classifier's."""
+    from_row: int = 0
+    """The network sees nothing above it."""
 
 
 @dataclass(frozen=True)
@@ -82,10 +84,20 @@ BY_MEAN_AND_MAX = Member(
     ),
     Recipe(steps=4800, people=32, sets=2, frames=(4, 16)),
 )
+OF_THE_LEGS = Member(
+    _compact(
+        *(Layer(24, kernel=5, stride=(2, 2)), Layer(40, stride=(1, 2))),
+        pooling="mean-max",
+        strips=(1, 2, 4, 8),
+        from_row=32,
+    ),
+    Recipe(steps=5000, people=32, sets=2, frames=(6, 16), cut_shares=(0.4, 0.0, 0.6)),
+)
 PRESETS = {
     "paper": (Member(_paper(32, 64, 128), PAPER_RECIPE),),
     "ou-mvlp": (Member(_paper(64, 128, 256), PAPER_RECIPE),),
     "compact": (BY_MEAN,),
     # The first is better across views and the second in coats, and they seldom err together.
-    "pair": (BY_MEAN, BY_MEAN_AND_MAX),
+    # The third adds to both in coats, and where only the legs are seen.
+    "trio": (BY_MEAN, BY_MEAN_AND_MAX, OF_THE_LEGS),
 }

@@ -10,6 +10,8 @@ class Recipe:
     sets: int
     frames: tuple[int, int]
     """Of a set, at the start and at the end."""
+    cut_shares: tuple[float, float, float] = (0.84, 0.08, 0.08)
+    """Of sets that are whole, that lack the head, and that begin at the waist."""
 
     def frames_at(self, done: float) -> int:
         """Small sets buy more steps; larger ones at the end suit the network to whole walks."""

@@ -1,7 +1,9 @@
 """One run of training: a model's networks, each with its checkpoint, and who is held out."""
 
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,13 +14,18 @@ from gait_common.errors import GaitError
 from gait_common.io.files import replacing
 from gait_common.training.loop import Schedule, fit
 from gait_identifier.datasets import Walk
+from gait_identifier.silhouettes.cuts import CUTS
 from gait_identifier.training.batches import Batch, SetSampler, StepBatches
 from gait_identifier.training.facing import FaceOneWay
 from gait_identifier.training.learner import GaitLearner
 from gait_identifier.training.presets import Member
+from gait_identifier.training.recipe import Recipe
 
 SHORTEST_WALK = 10
 FACING_STEPS = 800
+COOLING = 0.1
+"""Of a network's steps."""
+SOME_OF_EACH_CUT = dict(zip(CUTS, Recipe.cut_shares, strict=True))
 
 
 class Run:
@@ -45,7 +52,27 @@ class Run:
 
     def train(self, index: int, sampler: SetSampler, until: float) -> None:
         """One network, to that share of its steps."""
-        learner, recipe = self.learners[index], self._members[index].recipe
+        self._fit(index, sampler, self._members[index].recipe, self._checkpoint(index), until)
+
+    def cool_down(self, index: int, done: float) -> None:
+        """Brings a copy of a network, at that share of its steps, to an early end.
+
+        Look-alikes grow more alike as the rate falls, so only a finished network can be calibrated.
+        """
+        recipe, copy = self._members[index].recipe, self._out / f"held_out-{index + 1}.pt"
+        if not copy.exists():
+            with replacing(copy) as draft:
+                shutil.copyfile(self._checkpoint(index), draft)
+        steps = round(recipe.steps * min(done + COOLING, 1))
+        self._fit(index, self.first_part, replace(recipe, steps=steps), copy, 1.0)
+
+    def _checkpoint(self, index: int) -> Path:
+        return self._out / f"gait-{index + 1}.pt"
+
+    def _fit(
+        self, index: int, sampler: SetSampler, recipe: Recipe, checkpoint: Path, until: float
+    ) -> None:
+        learner = self.learners[index]
         learner.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.facing.to(self.device)
         batches: Iterator[Batch] | None = None
@@ -59,13 +86,17 @@ class Run:
             return learner(self.facing(sets.float()), people, cuts)
 
         schedule = Schedule(recipe.steps, kernel_rate=0.025, other_rate=5e-3)
-        fit(learner, batch_loss, schedule, self._out / f"gait-{index + 1}.pt", until)
+        fit(learner, batch_loss, schedule, checkpoint, until)
 
     def _fit_facing(self, path: Path) -> FaceOneWay:
         facing, random = FaceOneWay(), np.random.default_rng(0)
         if not path.exists():
             facing.fit(
-                lambda: self.first_part.draw(random, 32, 1, 4).sets.flatten(0, 1).float(),
+                lambda: (
+                    self.first_part.draw(random, 32, 1, 4, SOME_OF_EACH_CUT)
+                    .sets.flatten(0, 1)
+                    .float()
+                ),
                 min(self._members[0].recipe.steps, FACING_STEPS),
             )
             with replacing(path) as draft, draft.open("wb") as file:

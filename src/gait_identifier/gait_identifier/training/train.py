@@ -16,7 +16,7 @@ from gait_identifier.recognition.embedder import GaitEmbedder, at_cut
 from gait_identifier.recognition.ranking import CONDITIONS, Embedded, rank_1_by_view
 from gait_identifier.settings import IdentifierSettings
 from gait_identifier.silhouettes.cuts import CUTS
-from gait_identifier.training.batches import SetSampler, spread_frames
+from gait_identifier.training.batches import spread_frames
 from gait_identifier.training.export import GaitExport
 from gait_identifier.training.odds_fit import calibrate
 from gait_identifier.training.presets import Member
@@ -34,21 +34,20 @@ def train_gait(
     out: Path,
 ) -> Path:
     run = Run(walks, members, finishing.held_out, device, out)
-
-    def trained(sampler: SetSampler, until: float) -> GaitExport:
-        for index in range(len(members)):
-            run.train(index, sampler, until)
-        return GaitExport(run, sampler, finishing.whitening_sets)
-
     report, interim, model = out / "held_out.json", out / "held_out.onnx", out / "gaitset.onnx"
     if not report.exists():
         uncalibrated = dict.fromkeys(CUTS, Calibration(0.0, 0.0))
-        trained(run.first_part, finishing.held_out_until).write(uncalibrated, interim)
+        for index in range(len(members)):
+            run.train(index, run.first_part, finishing.held_out_until)
+            run.cool_down(index, finishing.held_out_until)
+        GaitExport(run, run.first_part, finishing.whitening_sets).write(uncalibrated, interim)
         _report_on(run.held_out, GaitEmbedder(IdentifierSettings(model=str(interim))), report)
     reported = json.loads(report.read_text())
     calibrations = {cut: Calibration(**reported[at_cut("calibration", cut)]) for cut in CUTS}
     sampler = run.everyone if finishing.held_out_until < 1 else run.first_part
-    trained(sampler, 1.0).write(calibrations, model)
+    for index in range(len(members)):
+        run.train(index, sampler, 1.0)
+    GaitExport(run, sampler, finishing.whitening_sets).write(calibrations, model)
     return model
 
 

@@ -36,7 +36,7 @@ class ReidPreset(str, Enum):
 
 
 class GaitPreset(str, Enum):
-    PAIR = "pair"
+    TRIO = "trio"
     COMPACT = "compact"
     PAPER = "paper"
     OU_MVLP = "ou-mvlp"
@@ -135,7 +135,7 @@ def gait(
     out: RunFolder,
     preset: Annotated[
         GaitPreset, Option(help="The network, and the defaults of the options that show none")
-    ] = GaitPreset.PAIR,
+    ] = GaitPreset.TRIO,
     pooling: Pooling | None = None,
     mgp: Annotated[bool | None, Option(help="The multilayer global pipeline")] = None,
     shared_hpm: Annotated[bool, Option("--shared-hpm", help="One matrix for all strips")] = False,
