@@ -107,6 +107,14 @@ def test_it_turns_past_where_they_left_and_keeps_that_spot_in_view(bearing):
     assert not turn_rates[round(SETTINGS.search_time / STEP) :].any()
 
 
+@pytest.mark.parametrize("side", [1, -1])
+def test_it_turns_further_after_someone_who_outran_its_turn(side):
+    law = FollowLaw(SETTINGS)
+    for frame in range(-15, 1):
+        law.steer(seen(frame * STEP, 0.8, side * (0.5 + 0.4 * frame * STEP)))
+    assert 1.3 < side * search(law, side * 0.5).sum() * STEP < 1.8
+
+
 def test_the_search_is_bounded_in_time_and_needs_someone_to_have_been_followed():
     hasty = at_speed(replace(SETTINGS, search_time=0.5))
     assert np.count_nonzero(search(hasty, 0.6)) == 7

@@ -21,6 +21,11 @@ CREEPING = 0.06
 SEARCH_TURN_RATE = 1.0
 SEARCH_SWEEP = 1.8
 """Times the last bearing. Below 2, the spot where they vanished stays in view."""
+DRIFT_TIME = 0.3
+"""Seconds over which the bearing's rate of change is averaged."""
+SLOW_DRIFT, DRIFT_LEAD = 0.1, 2.5
+"""Someone who passes close by gains on the robot's turn. The search goes further by what they gain
+in these seconds, beyond those radians a second."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class FollowLaw:
         self._stamp = -math.inf
         self._pace = self._rolling = 0.0
         self._followed_at: float | None = None
-        self._turned_since = 0.0
+        self._turned_since = self._bearing = self._drift = 0.0
 
     def halt(self, reason: str) -> Command:
         """For when the reports cannot be trusted. It does not search afterwards."""
@@ -77,6 +82,7 @@ class FollowLaw:
             braking = HARDEST_BRAKING * self.settings.max_deceleration
             self._rolling = max(self._rolling - braking * elapsed, 0.0)
         if cue.state == TargetState.TRACKING:
+            self._note_drift(cue, step)
             self._followed_at, self._turned_since = cue.stamp, 0.0
             self.command = self._follow(cue, obstacles, step)
             self._rolling = self.command.speed
@@ -86,6 +92,13 @@ class FollowLaw:
         else:
             self.halt(f"the state is {cue.state.name}")
         return self.command
+
+    def _note_drift(self, cue: Cue, step: float) -> None:
+        if self._followed_at is None or cue.stamp - self._followed_at > LONGEST_STEP:
+            self._drift = 0.0
+        else:
+            self._drift += (cue.bearing - self._bearing - self._drift * step) / DRIFT_TIME
+        self._bearing = cue.bearing
 
     def _follow(self, cue: Cue, obstacles: np.ndarray | None, step: float) -> Command:
         settings, before = self.settings, self._rolling
@@ -112,7 +125,8 @@ class FollowLaw:
 
     def _search(self, cue: Cue, step: float) -> Command:
         side = math.copysign(1.0, cue.bearing)
-        remaining = SEARCH_SWEEP * abs(cue.bearing) - side * self._turned_since
+        lead = DRIFT_LEAD * max(side * self._drift - SLOW_DRIFT, 0.0)
+        remaining = SEARCH_SWEEP * abs(cue.bearing) + lead - side * self._turned_since
         wanted = min(self.settings.turn_gain * remaining, SEARCH_TURN_RATE)
         followed_at = -math.inf if self._followed_at is None else self._followed_at
         if cue.stamp - followed_at > self.settings.search_time:
