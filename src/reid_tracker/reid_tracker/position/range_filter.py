@@ -32,9 +32,10 @@ class RangeNumbers:
     """Their heights in body heights, and the share of a box's width that legs alone have."""
     edge_error: float = 0.017
     """Of a box's ends, relative to its height. A window's boxes are coarser than a scan's."""
+    short_from: float = 1.0
     short_box: float = 2.5
-    """Times that error, for feet that seem further than was thought while no head bears it out.
-    A near person's box often leaves out a foot, or ends at a coat's hem."""
+    """Feet that seem further by those deviations, while no head bears it out, have this many times
+    the error. A near person's box often leaves out a foot, or ends at a coat's hem."""
     shake: float = 0.004
     """Radians by which a camera on wheels nods."""
     pose_spread: float = 0.16
@@ -205,7 +206,8 @@ class RangeFilter:
             misses = is_used * (misses - (slopes @ (self._states - states)[..., None])[..., 0])
             slopes *= is_used[..., None]
             noise = repeats * self._noise(foreseen, measurement)
-            if not measurement.is_known[HEAD] and misses[self._best, FEET] < 0:
+            shortfall = -misses[self._best, FEET] / np.sqrt(noise[FEET, FEET])
+            if not measurement.is_known[HEAD] and shortfall > RANGES.short_from:
                 noise[FEET, FEET] *= RANGES.short_box**2
             totals = _only(is_used, slopes @ self._covariances @ _turned(slopes) + noise)
             gains = self._covariances @ _turned(slopes) @ np.linalg.inv(totals)
