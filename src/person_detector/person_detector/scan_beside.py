@@ -32,6 +32,8 @@ class _LateScan:
     stamp: float
     motion: np.ndarray
     """Of the background, since the scan's image."""
+    is_overtaken: bool = False
+    """A newer frame has been looked at whole."""
 
 
 class ScanBeside:
@@ -59,19 +61,25 @@ class ScanBeside:
         plan = detector.plan(image, stamp, is_due and not is_beside)
         frame = detector.describe(detector.sight(image, plan), stamp, mask_everyone)
         self._scanned_at = stamp if frame.examined is None else None
-        if late := self._late:
-            late.motion = frame.camera_motion @ np.vstack([late.motion, (0, 0, 1)])
-            if frame.examined is None:
-                late.stamp = -np.inf
-            if late.people.done():
-                self._late = None
-                if 0 <= stamp - late.stamp <= BESIDE.oldest:
-                    frame = _joined(frame, late.people.result(), late.motion)
+        frame = self._with_late_scan(frame)
         if is_due and self._scanned_at is None and not self._late:
             self._late = _LateScan(
                 self._thread.submit(detector.everyone_in, image), stamp, NO_MOTION
             )
         return frame
+
+    def _with_late_scan(self, frame: FrameDetections) -> FrameDetections:
+        if not (late := self._late):
+            return frame
+        late.motion = frame.camera_motion @ np.vstack([late.motion, (0, 0, 1)])
+        late.is_overtaken |= frame.examined is None
+        if not late.people.done():
+            return frame
+        self._late = None
+        if not 0 <= frame.stamp - late.stamp <= BESIDE.oldest:
+            self._waited_at = -np.inf  # The next runs in its frame, or nobody else would be seen.
+            return frame
+        return frame if late.is_overtaken else _joined(frame, late.people.result(), late.motion)
 
     def close(self) -> None:
         self._thread.shutdown()

@@ -89,14 +89,10 @@ class Run:
         fit(learner, batch_loss, schedule, checkpoint, until)
 
     def _fit_facing(self, path: Path) -> FaceOneWay:
-        facing, random = FaceOneWay(), np.random.default_rng(0)
+        facing, random, draw = FaceOneWay(), np.random.default_rng(0), self.first_part.draw
         if not path.exists():
             facing.fit(
-                lambda: (
-                    self.first_part.draw(random, 32, 1, 4, SOME_OF_EACH_CUT)
-                    .sets.flatten(0, 1)
-                    .float()
-                ),
+                lambda: draw(random, 32, 1, 4, SOME_OF_EACH_CUT).sets.flatten(0, 1).float(),
                 min(self._members[0].recipe.steps, FACING_STEPS),
             )
             with replacing(path) as draft, draft.open("wb") as file:

@@ -1,6 +1,6 @@
 """What the target looks like, against what everyone else does."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -133,7 +133,7 @@ class Looks:
         self.mixture = Mixture(chosen, components, LOOKS.sharpness)
         self._fitted_with = samples, components
 
-    def was_bystander(self, features: Collection[np.ndarray]) -> bool:
+    def was_bystander(self, features: Sequence[np.ndarray]) -> bool:
         """Whether one person's features are like those of someone seen beside the target."""
         if not (features and self.bystanders.views):
             return False

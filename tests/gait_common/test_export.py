@@ -1,0 +1,21 @@
+import numpy as np
+import pytest
+import torch
+
+from gait_common.inference.onnx_files import read_model
+from gait_common.inference.sessions import OnnxRuntimeSession
+from gait_common.training.export import export_onnx
+
+
+@pytest.mark.parametrize(("width", "bytes_a_weight", "error"), [(500, 2, 0.001), (1700, 1, 0.02)])
+def test_a_large_network_is_stored_smaller_and_gives_the_same(
+    tmp_path, width, bytes_a_weight, error
+):
+    torch.manual_seed(0)
+    network, values, path = torch.nn.Linear(width, width), torch.randn(3, width), tmp_path / "a"
+    export_onnx(network, {"in": values}, ["out"], ["in"], {}, path)
+    assert path.stat().st_size / width**2 == pytest.approx(bytes_a_weight, abs=0.02)
+    model, expected = read_model(path), network(values).detach().numpy()
+    assert [node.op_type for node in model.graph.node] == ["Gemm"]
+    given = OnnxRuntimeSession(model.SerializeToString(), 1).run({"in": values.numpy()})["out"]
+    assert np.linalg.norm(given - expected) < error * np.linalg.norm(expected)
