@@ -1,4 +1,5 @@
 import numpy as np
+import onnx
 import pytest
 import torch
 
@@ -19,3 +20,14 @@ def test_a_large_network_is_stored_smaller_and_gives_the_same(
     assert [node.op_type for node in model.graph.node] == ["Gemm"]
     given = OnnxRuntimeSession(model.SerializeToString(), 1).run({"in": values.numpy()})["out"]
     assert np.linalg.norm(given - expected) < error * np.linalg.norm(expected)
+
+
+def test_a_users_network_keeps_its_own_tensors_whatever_they_are_called(tmp_path):
+    model = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["" : 17]>
+        theirs (float16[2] "x.half") => (float[2] y) <float[2] "b.bytes" = {1, 2}> {
+            x = Cast<to = 1>("x.half")
+            y = Add("b.bytes", x)
+        }""")
+    onnx.save(model, tmp_path / "theirs.onnx")
+    assert read_model(tmp_path / "theirs.onnx") == model

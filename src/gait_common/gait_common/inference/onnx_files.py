@@ -9,6 +9,7 @@ from onnx import numpy_helper
 from gait_common.errors import GaitError
 
 HALF, BYTES = ".half", ".bytes"
+WIDENED_BY = {"Cast": HALF, "DequantizeLinear": BYTES}
 
 
 def read_model(path: Path) -> onnx.ModelProto:
@@ -26,7 +27,12 @@ def _widen_weights(graph: onnx.GraphProto) -> None:
     """Our files keep large weights as half floats behind a Cast, or as bytes behind a
     DequantizeLinear. This makes them plain weights."""
     stored = {tensor.name: tensor for tensor in graph.initializer}
-    for node in [one for one in graph.node if one.input and one.input[0].endswith((HALF, BYTES))]:
+    for node in [one for one in graph.node if one.op_type in WIDENED_BY]:
+        if (
+            node.input[0] not in stored
+            or node.input[0] != node.output[0] + WIDENED_BY[node.op_type]
+        ):
+            continue
         values = numpy_helper.to_array(stored[node.input[0]]).astype("float32")
         if node.op_type == "DequantizeLinear":
             steps, axis = numpy_helper.to_array(stored[node.input[1]]), node.attribute[0].i
