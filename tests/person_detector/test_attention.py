@@ -105,7 +105,7 @@ def test_someone_far_in_a_4k_image_is_selected_and_held(networks, street, walker
 def test_the_tiles_of_a_search_show_a_small_person_whole_wherever_they_are(networks):
     gaze, person = Gaze(networks.detector.yolo), np.array([0, 0, 25, 60.0])
     lost = Attention(None, NOBODY, person)
-    tiles = boxes.stack([gaze.plan((1280, 720), lost, True).wider.box for _ in range(12)])
+    tiles = boxes.stack([gaze.plan((1280, 720), 0.0, lost, True).wider.box for _ in range(12)])
     places = np.random.default_rng(0).uniform(0, (1255, 660), (300, 2))
     inside = boxes.intersections(person + np.tile(places, 2), tiles)
     assert inside.max(axis=1) == pytest.approx(boxes.areas(person))

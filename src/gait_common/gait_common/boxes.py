@@ -41,11 +41,12 @@ def centres(boxes: np.ndarray) -> np.ndarray:
 
 
 def areas(boxes: np.ndarray) -> np.ndarray:
-    return sizes(boxes).clip(0).prod(axis=-1)
+    sides = np.maximum(sizes(boxes), 0)
+    return sides[..., 0] * sides[..., 1]
 
 
 def clipped(boxes: np.ndarray, image_size: tuple[int, int]) -> np.ndarray:
-    return boxes.clip(0, np.tile(image_size, 2))
+    return np.minimum(np.maximum(boxes, 0), (*image_size, *image_size))
 
 
 def moved(box: np.ndarray, camera_motion: np.ndarray) -> np.ndarray:
@@ -56,7 +57,7 @@ def moved(box: np.ndarray, camera_motion: np.ndarray) -> np.ndarray:
 def intersections(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     low = np.maximum(first[:, None, :2], second[None, :, :2])
     high = np.minimum(first[:, None, 2:], second[None, :, 2:])
-    sides = (high - low).clip(0)
+    sides = np.maximum(high - low, 0)
     return sides[..., 0] * sides[..., 1]
 
 

@@ -111,6 +111,8 @@ class Attention:
     target: np.ndarray | None = None
     """Where the target is, was last, or has been pointed out."""
     is_held: bool = False
+    is_quiet: bool = False
+    """The target is lost, and nobody in view could be them."""
 
 
 @dataclass(frozen=True)

@@ -207,6 +207,7 @@ class PersonTracker:
     ) -> Observation:
         """Without a selection, the first walker is followed, which shows whose later passes are."""
         seen = Observation(selection is not None, self.accumulator.settings.min_height)
+        self.tracker.wants_every_walk = True
         for _, step in self.play(recording, selection):
             seen.add(step)
             if step.sets and not (selection or self.tracker.has_target):

@@ -5,6 +5,8 @@ std_msgs/Header header
 Box target
 # They are held there, so that most images need only be looked at around that box.
 bool is_held
+# They are lost, and nobody in view could be them, so that not every image need be looked at whole.
+bool is_quiet
 
 # Whose masks gait needs, the most urgent first.
 Box[] masks

@@ -68,7 +68,9 @@ class PersonDetector:
         return self._gaze.is_scan_due(stamp, self.settings.scan_rate)
 
     def plan(self, image: np.ndarray, stamp: float, is_scan_due: bool) -> Plan:
-        return self._gaze.plan(self._upright_size(image), fresh(self.attention, stamp), is_scan_due)
+        return self._gaze.plan(
+            self._upright_size(image), stamp, fresh(self.attention, stamp), is_scan_due
+        )
 
     def scan(self, image: np.ndarray) -> Glance:
         """The costliest part of `sight`, which needs no plan, for another thread or time."""

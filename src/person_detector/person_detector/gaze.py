@@ -25,6 +25,8 @@ class GazeNumbers:
     """Pixels high in a scan. Someone smaller is missed too often, and gets a window as well."""
     searched_height: float = 72.0
     """Pixels high that a small person is made, where a larger part of the image is searched."""
+    quiet_period: float = 0.1
+    """Seconds between scans for a lost target, while nobody in view could be them."""
     attention_lifetime: float = 1.5
     """Seconds after which the tracker's word is stale."""
 
@@ -51,7 +53,7 @@ class Region:
 
 @dataclass(frozen=True)
 class Plan:
-    """The window comes first. If it shows `target`, a scan that is not due is left out."""
+    """The window comes first. A scan that is not due is left out, unless it misses `target`."""
 
     scan: Region
     is_scan_due: bool = True
@@ -66,7 +68,7 @@ class Gaze:
 
     def __init__(self, yolo: YoloNetwork) -> None:
         self._yolo = yolo
-        self._scan_due = -np.inf
+        self._scan_due = self._searched_at = -np.inf
         self._tile_turns = itertools.count()
 
     def is_scan_due(self, stamp: float, scan_rate: float) -> bool:
@@ -79,7 +81,9 @@ class Gaze:
             self._scan_due = (self._scan_due if is_on_time else stamp) + period
         return is_due
 
-    def plan(self, size: tuple[int, int], attention: Attention | None, is_due: bool) -> Plan:
+    def plan(
+        self, size: tuple[int, int], stamp: float, attention: Attention | None, is_due: bool
+    ) -> Plan:
         scan = whole_image(size, self._yolo)
         if attention is None or attention.target is None:
             return Plan(scan)
@@ -90,9 +94,13 @@ class Gaze:
         scale = min(scale, max(GAZE.enlargement, scan.scale))
         window = Region.around(boxes.centres(target), canvas, scale, size)
         is_cheap = math.prod(canvas) < GAZE.cheap_window * math.prod(scan.canvas)
-        is_due = is_due or not (attention.is_held and is_cheap)
+        may_wait = attention.is_quiet and 0 < stamp - self._searched_at < GAZE.quiet_period - 1e-3
+        is_due = is_due or not ((attention.is_held or may_wait) and is_cheap)
         if height * scan.scale >= GAZE.small_person or scale < 1.2 * scan.scale:
-            return Plan(scan) if is_due else Plan(scan, False, window, target)
+            if not is_due:
+                return Plan(scan, False, window, target if attention.is_held else None)
+            self._searched_at = stamp
+            return Plan(scan)
         scale = min(max(GAZE.searched_height / height, 1.2 * scan.scale), scale)
         if attention.is_held:
             wider = Region.around(boxes.centres(target), scan.canvas, scale, size)

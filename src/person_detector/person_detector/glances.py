@@ -63,7 +63,7 @@ def look(
     if plan.window:
         window = glance_at(image, plan.window, yolo, min_score)
         is_shown = plan.target is not None and _shows(window, plan.target)
-        if is_shown and not plan.is_scan_due:
+        if (is_shown or plan.target is None) and not plan.is_scan_due:
             return Sighting(image, merged([window]), window.region.box.astype(float))
         glances = [window] if plan.wider else []
     if plan.wider and not is_shown:

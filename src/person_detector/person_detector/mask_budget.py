@@ -24,22 +24,28 @@ class MaskBudget:
         settings: DetectorSettings,
         attention: Attention | None,
     ) -> list[int]:
-        """Of those whose walk is in clear view: those who are asked for, and then the tallest."""
+        """Of those whose walk is in clear view: those who are asked for, and then the tallest.
+
+        While the target is held, none is made unasked, and a place that stays empty costs as much.
+        """
         if settings.masks_per_second == 0:
             return []
         earned = settings.masks_per_second * abs(stamp - self._stamp)
         self._saved, self._stamp = min(self._saved + earned, 2 * settings.mask_people), stamp
         is_clear = box_geometry.overlaps(boxes) <= box_geometry.CLEAR_OVERLAP
         order = np.argsort(-box_geometry.sizes(boxes)[:, 1]).tolist()
+        is_held = attention is not None and attention.is_held
         if order and attention:
             fits = box_geometry.iou(attention.masks, boxes)
-            order = fits.argmax(axis=1)[fits.max(axis=1) >= SAME_PERSON_IOU].tolist() + order
+            asked = fits.argmax(axis=1)[fits.max(axis=1) >= SAME_PERSON_IOU].tolist()
+            order = asked if is_held else asked + order
         walkers = [
             index
             for index in dict.fromkeys(order)
             if is_clear[index] and box_geometry.shows_walk(boxes[index], image_size)
         ][: settings.mask_people]
-        if len(walkers) > self._saved:
+        cost = settings.mask_people if is_held else len(walkers)
+        if not walkers or cost > self._saved:
             return []
-        self._saved -= len(walkers)
+        self._saved -= cost
         return walkers

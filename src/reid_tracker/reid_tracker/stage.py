@@ -53,6 +53,8 @@ class ReidTracker:
         self.enrolled: set[str] | None = None
         self.enrolling: int | None = None
         """The track whose walk is being stored, if any."""
+        self.wants_every_walk = False
+        """Otherwise, a bystander's is asked for only where it could give them a name."""
         self._follower: Follower | None = None
         self._focus = Focus()
         self._locator = Locator()
@@ -103,14 +105,16 @@ class ReidTracker:
     @property
     def attention(self) -> Attention:
         seen = self._scene.seen
-        enrolled = [track for track in seen if names_track(self.enrolling, track.id)]
+        enrolled = [track for track in self._crowd.in_view if names_track(self.enrolling, track.id)]
         wanted = enrolled + (self._follower.masks_wanted(seen) if self._follower else [])
-        masks = boxes.stack([track.detection.box for track in wanted])
+        is_held = self.report.state.seen and all(t.id == self.report.track_id for t in enrolled)
+        if is_held and (self.enrolled or self.wants_every_walk):
+            wanted += sorted(seen, key=lambda track: -boxes.sizes(track.detection.box)[1])
+        masks = boxes.stack([track.detection.box for track in dict.fromkeys(wanted)])
         # With nobody to follow yet, whoever is next for a mask is the one to enlarge.
         target = masks[0] if self._focus.box is None and wanted else self._focus.box
-        is_held = self.report.state.seen and all(t.id == self.report.track_id for t in enrolled)
         stamp = None if self._image_size == NO_IMAGE else self._scene.frame.stamp
-        return Attention(stamp, masks, target, is_held)
+        return Attention(stamp, masks, target, is_held, self._focus.is_quiet)
 
     @property
     def _image_size(self) -> tuple[int, int]:
@@ -156,7 +160,7 @@ class ReidTracker:
             self._follower.recall(looks, self._scene.time - age)
 
     def select_track(self, track_id: int) -> None:
-        self._follow(selection.Choice(selection.by_id(self._crowd.seen, track_id)))
+        self._follow(selection.Choice(selection.by_id(self._crowd.in_view, track_id)))
 
     def select_most_prominent(self) -> None:
         if self._image_size == NO_IMAGE:
@@ -165,7 +169,7 @@ class ReidTracker:
             )
             self._auto_selection = selection.SteadyLeader(patience=0.0)
             return
-        if not (track := selection.most_prominent(self._crowd.seen, self._image_size)):
+        if not (track := selection.most_prominent(self._crowd.in_view, self._image_size)):
             raise GaitError("nobody is in view")
         self._follow(selection.Choice(track))
 

@@ -59,9 +59,9 @@ class SilhouetteAccumulator:
 
     def _add(self, track: TrackView, mask: np.ndarray, frame: FrameTracks) -> SilhouetteSet | None:
         stamp, is_target = frame.stamp, track.track_id == frame.target_id
-        stretch = self._stretches.setdefault(
-            (track.track_id, track.stretch), Stretch(stamp, MaskGate(self._body_share))
-        )
+        if (key := (track.track_id, track.stretch)) not in self._stretches:
+            self._stretches[key] = Stretch(stamp, MaskGate(self._body_share))
+        stretch = self._stretches[key]
         stretch.masked_at = stamp
         lacks_top = bool(boxes.cut_edges(track.box, frame.image_size)[1])
         if isinstance(silhouette := stretch.gate.judge(mask, stamp, lacks_top), Rejection):

@@ -95,21 +95,18 @@ class LegMotion:
     """A followed person stands still in the image, so walking is told from the legs' shape."""
 
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, np.ndarray]] = deque(maxlen=30)
+        self._recent: deque[tuple[float, np.ndarray, np.ndarray]] = deque(maxlen=30)
 
     def update(self, stamp: float, silhouette: np.ndarray) -> float:
         """The largest share of the legs that has changed within one step."""
         legs = silhouette[KNEES:] > 0
-        earlier = [before for seen_at, before in self._recent if 0 < stamp - seen_at <= STRIDE_TIME]
-        self._recent.append((stamp, legs))
-        return max((_change(before, legs) for before in earlier), default=0.0)
-
-
-def _change(before: np.ndarray, after: np.ndarray) -> float:
-    # A mask's outline flickers by a pixel even on someone who stands.
-    kernel = np.ones((3, 3), np.uint8)
-    near_before, near_after = (
-        cv2.dilate(legs.view(np.uint8), kernel) > 0 for legs in (before, after)
-    )
-    moved = (after & ~near_before) | (before & ~near_after)
-    return float(moved.sum() / max(min(before.sum(), after.sum()), 1))
+        # A mask's outline flickers by a pixel even on someone who stands.
+        apart = cv2.dilate(legs.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
+        changes = [
+            np.count_nonzero((legs & apart_then) | (then & apart))
+            / max(min(np.count_nonzero(then), np.count_nonzero(legs)), 1)
+            for seen_at, then, apart_then in self._recent
+            if 0 < stamp - seen_at <= STRIDE_TIME
+        ]
+        self._recent.append((stamp, legs, apart))
+        return max(changes, default=0.0)

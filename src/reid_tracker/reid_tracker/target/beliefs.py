@@ -131,7 +131,8 @@ class Beliefs:
         self._whereabouts.count_passers_by(
             one.track
             for one in self.in_view
-            if one.mean_looks < EVIDENCE.plain_stranger
+            if one.track.born_at > self._whereabouts.seen_at
+            and one.mean_looks < EVIDENCE.plain_stranger
             and not self._looks.was_bystander(one.track.views)
         )
 

@@ -89,7 +89,9 @@ class Decision:
         rests_on_walk = belief.odds - belief.walk.odds < scene.settings.acquire_odds
         if rests_on_walk and led_for < DECISION.walk_patience and self._is_anyone_unexamined(scene):
             return WAITING
-        return TARGET if led_for >= scene.settings.confirmation_time else CONFIRMING
+        # A rival may be outside a window.
+        is_confirmed = led_for >= scene.settings.confirmation_time and scene.frame.examined is None
+        return TARGET if is_confirmed else CONFIRMING
 
     def _is_anyone_unexamined(self, scene: Scene) -> bool:
         return any(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gait_common import boxes
-from gait_common.records import Candidate, FrameDetections, TargetReport
+from gait_common.records import Candidate, FrameDetections, TargetReport, TargetState
 
 PROMISING_ODDS = -1.0
 """Someone found in a tile gets a window, and so a second look, above these log odds. Chosen."""
@@ -14,10 +14,17 @@ class Focus:
 
     def __init__(self, box: np.ndarray | None = None) -> None:
         self.box = box
+        self.is_quiet = False
+        """The target is lost, and everyone in view is known to be someone else."""
 
     def update(
         self, frame: FrameDetections, report: TargetReport, candidates: list[Candidate]
     ) -> None:
+        self.is_quiet = (
+            report.state == TargetState.LOST
+            and (self.is_quiet or frame.examined is None)
+            and not any(one.probability for one in candidates)
+        )
         if report.state.seen:
             self.box = report.box
         if report.state.seen or self.box is None:

@@ -66,9 +66,9 @@ class Whereabouts:
         if scene.time - self._sure_at <= PLACES.horizon:
             self._centres[1] = scene.frame.camera_motion @ (*self._centres[1], 1)
 
-    def count_passers_by(self, strangers: Iterable[Track]) -> None:
+    def count_passers_by(self, new_strangers: Iterable[Track]) -> None:
         if self.track and len(self._newcomers) < PLACES.most_passers_by:
-            self._newcomers.update(one.id for one in strangers if one.born_at > self.seen_at)
+            self._newcomers.update(one.id for one in new_strangers)
 
     def note(self, track: Track, time: float, is_sure: bool) -> None:
         self.track, self.seen_at, self._newcomers = track, time, set()

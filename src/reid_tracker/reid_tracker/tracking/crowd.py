@@ -88,12 +88,18 @@ class Crowd:
         return [track for track in self.tracks if track.index is not None]
 
     @property
+    def in_view(self) -> list[Track]:
+        """Those who are seen, and those outside the window who were at the last look."""
+        return [t for t in self.tracks if t.index is not None or (t.looks and not t.is_missed)]
+
+    @property
     def selectable(self) -> list[Track]:
-        """Those who are seen, and those who were until a moment ago: a user may know better."""
+        """Those, and whoever was in view until a moment ago: a user may know better."""
+        in_view = self.in_view
         return [
             track
             for track in self.tracks
-            if track.index is not None
+            if track in in_view
             or (track.looks and self._time - track.seen_at <= CROWD.hidden_coasting_time)
         ]
 
@@ -228,10 +234,10 @@ def _was_looked_for(track: Track, frame: FrameDetections) -> bool:
 
 
 def _has_left(track: Track, image_size: tuple[int, int]) -> bool:
+    if track.index is not None:
+        return False
     box = track.motion.box
-    return bool(
-        track.index is None and boxes.areas(boxes.clipped(box, image_size)) < 0.4 * boxes.areas(box)
-    )
+    return bool(boxes.areas(boxes.clipped(box, image_size)) < 0.4 * boxes.areas(box))
 
 
 def _could_have_walked(old: Track, young: Track) -> bool:

@@ -93,7 +93,9 @@ def read_detections(message: Any) -> FrameDetections:
 
 def attention_message(attention: Attention, header: Any) -> Any:
     masks = [box_message(box) for box in attention.masks]
-    message = msg.Attention(header=header, masks=masks, is_held=attention.is_held)
+    message = msg.Attention(
+        header=header, masks=masks, is_held=attention.is_held, is_quiet=attention.is_quiet
+    )
     if attention.target is not None:
         message.target = box_message(attention.target)
     return message
@@ -102,4 +104,6 @@ def attention_message(attention: Attention, header: Any) -> Any:
 def read_attention(message: Any) -> Attention:
     masks = [read_box(box) for box in at_most(message.masks, MAX_PEOPLE, "boxes")]
     target = read_box(message.target) if message.target.width else None
-    return Attention(seconds(message.header.stamp), boxes.stack(masks), target, message.is_held)
+    return Attention(
+        seconds(message.header.stamp), boxes.stack(masks), target, message.is_held, message.is_quiet
+    )
