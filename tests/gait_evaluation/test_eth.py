@@ -1,6 +1,11 @@
+import itertools
+from dataclasses import replace
+
 import pytest
 
 from gait_common import boxes
+from gait_common.records import TargetState
+from gait_evaluation.detection_cache import frames_of
 from gait_evaluation.ground_truth import read_mot
 from gait_evaluation.harness import Harness
 from gait_evaluation.protocols.following import evaluate_following
@@ -48,3 +53,16 @@ def test_targets_are_found_again_after_the_camera_is_covered(harness, sunnyday):
     row = evaluate_following(harness, [sunnyday], ["covered"], [0.5], [True])[0].rows["covered"]
     assert row["mF"] >= 0.85
     assert row["wrong %"] <= 3
+
+
+def test_a_target_who_comes_back_on_a_neighbours_track_is_not_her_own_rival(harness, data):
+    truth = true_boxes(data("MOT16-09"), 12)
+    frames = (
+        replace(frame, image=0 * frame.image) if 294 <= frame.number < 354 else frame
+        for frame in itertools.islice(frames_of(data("MOT16-09")), 215, 365)
+    )
+    chain = harness.chain()
+    steps = dict(chain.play(chain.detections(frames), BoxSelection(234, truth[234])))
+    assert steps[353].report.state == TargetState.LOST
+    assert steps[365].report.state.seen
+    assert boxes.iou(steps[365].report.box[None], truth[365][None]).item() > 0.5

@@ -58,6 +58,45 @@ def test_a_held_target_costs_three_scans_a_second_and_everyone_stays_listed(
     assert 6 <= sum(scans) <= 8
 
 
+@pytest.mark.parametrize("how", ["by id", "the most prominent"])
+def test_someone_outside_the_window_can_be_selected(networks, street, walker, how):
+    chain = PersonTracker(networks=networks)
+    chain.select(box=boxes.to_xywh(walker[1]))
+    first = chain.advance(networks.detector.detect(street[0].image, street[0].stamp)).tracks.tracks
+    where = boxes.stack([track.box for track in first])
+    far_left, prominent = where[:, 0].argmin(), boxes.prominence(where, (640, 480)).argmax()
+    start, wanted = (prominent, far_left) if how == "by id" else (far_left, prominent)
+    chain.select(track_id=first[start].track_id)
+    for frame in street[1:4]:
+        step = chain.advance(networks.detector.detect(frame.image, frame.stamp))
+    (outside,) = [one for one in step.tracks.tracks if one.track_id == first[wanted].track_id]
+    assert outside.score == 0
+    chain.select(track_id=outside.track_id if how == "by id" else None)
+    reports = [chain.update(frame.image, frame.stamp) for frame in street[4:8]]
+    assert reports[-1].state.seen
+    assert {one.track_id for one in reports if one.state.seen} == {outside.track_id}
+
+
+def test_an_empty_room_is_scanned_ten_times_a_second_and_a_newcomer_in_every_frame(
+    networks, street, walker
+):
+    chain, whole = PersonTracker(networks=networks), []
+    chain.select(box=boxes.to_xywh(walker[1]))
+    empty = np.full_like(street[0].image, 110)
+    images = [frame.image for frame in street[:5]] + [empty] * 55
+    # She comes back elsewhere, outside the window.
+    images += [np.roll(frame.image, 200, axis=1) for frame in street[5:13]]
+    for number, image in enumerate(images):
+        found = networks.detector.detect(image, number / 30)
+        step = chain.advance(found)
+        whole.append(found.examined is None)
+    assert 10 <= sum(whole[30:60]) <= 13
+    back = whole.index(True, 60)
+    assert back <= 62
+    assert all(whole[back : back + 3])
+    assert fit(boxes.to_xywh(step.report.box), walker[13] + (200, 0, 200, 0)) > 0.5
+
+
 @pytest.mark.parametrize("is_camera_fast", [False, True])
 def test_behind_a_fast_camera_a_scan_joins_a_later_frame(networks, street, walker, is_camera_fast):
     chain, whole = PersonTracker(networks=networks), []

@@ -229,3 +229,11 @@ def test_a_newcomer_raises_the_proof_and_a_companion_who_returns_does_not(passer
     street.step(red=500)
     (candidate,) = street.frame.candidates
     assert (candidate.place < 0) == counts
+
+
+def test_of_two_alike_who_vanish_side_by_side_neither_is_taken_alone():
+    street = Street()
+    street.follow(red=100)
+    street.stay(1, red=100, twin=150)
+    street.stay(2)
+    assert not reported(street.stay(2, twin=150))

@@ -41,7 +41,7 @@ class DetectorSettings(InferenceSettings):
     )
     mask_people: int = setting(
         2,
-        "How many get a mask at once: whom the tracker asks for, then the tallest",
+        "How many get a mask at once: whom the tracker asks for, else the tallest",
         within=(1, 256),
     )
     field_of_view: float = setting(

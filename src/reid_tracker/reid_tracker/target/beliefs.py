@@ -10,6 +10,7 @@ from reid_tracker.target.scene import Scene
 from reid_tracker.target.walks import WalkEvidence, Walks
 from reid_tracker.target.whereabouts import PLACES, Whereabouts, unbroken_odds
 from reid_tracker.tracking.crowd import CROWD
+from reid_tracker.tracking.motion import BoxFilter
 from reid_tracker.tracking.track import Track
 
 
@@ -36,6 +37,8 @@ class EvidenceNumbers:
     """Someone below those log odds is looked at only every so many seconds."""
     apart: float = 0.3
     """Boxes that share less than this of the smaller one are two people."""
+    told_apart: float = 2.0
+    """Log odds by which the looks of two people differ, if looks can tell which is which."""
     rival_memory: float = 10.0
     """Seconds in which a rival who has left the view loses one unit of log odds."""
     change_of_clothes: float = -4.0
@@ -68,6 +71,7 @@ class Belief:
     beside: set["Belief"] = field(default_factory=set)
     is_checked: bool = False
     """It is the target's, and its looks have borne that out."""
+    was_held: bool = False
     judged_at: float = -np.inf
     mean_looks: float = 0.0
     newest_looks: float = 0.0
@@ -145,7 +149,11 @@ class Beliefs:
         if guess and self._whereabouts.is_out_of_reach(track, scene.time):
             belief.ruled_out_by[guess] = "was where the target could not be"
         if earlier:
-            belief.beside = {one for one in earlier.beside if one.track not in scene.seen}
+            belief.beside = {
+                one
+                for one in earlier.beside
+                if one.track not in scene.seen and not _may_be_swapped(earlier, one, scene)
+            }
             if earlier.ruled_out_by and belief.prior <= 0:
                 belief.prior = PLACES.once_ruled_out
         return belief
@@ -216,6 +224,17 @@ class Beliefs:
             belief.ruled_out_by.pop(guess, None)
             belief.is_checked, belief.prior = False, min(belief.prior, 0.0)
             belief.forget_looks()
+
+
+def _may_be_swapped(earlier: Belief, rival: Belief, scene: Scene) -> bool:
+    """Whether a track that has been hidden may go on with the target who was hidden beside it.
+
+    They would then be their own rival. Of two who looked alike, either may be back, so one stays.
+    """
+    was_hidden = scene.time - earlier.seen_at > CROWD.hidden_coasting_time
+    fit = BoxFilter.log_odds([rival.track.motion], earlier.track.detection.box[None]).item()
+    was_less_alike = earlier.mean_looks < rival.mean_looks - EVIDENCE.told_apart
+    return was_hidden and rival.was_held and was_less_alike and fit > 0
 
 
 def is_challenger(belief: Belief, guess: Guess | None) -> bool:

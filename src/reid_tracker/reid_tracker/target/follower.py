@@ -130,7 +130,7 @@ class Follower:
                 self._guess = Guess(chosen.odds)
         if self._held and self._held is not chosen:
             self._held.is_checked = False
-        self._held = chosen
+        self._held, chosen.was_held = chosen, True
         self._whereabouts.note(track, scene.time, chosen.is_checked)
         self._learner.learn(chosen, self._beliefs.in_view, self._guess, scene)
 
