@@ -231,6 +231,14 @@ def test_a_newcomer_raises_the_proof_and_a_companion_who_returns_does_not(passer
     assert (candidate.place < 0) == counts
 
 
+def test_the_reason_says_how_near_the_best_came_and_names_no_side():
+    street = Street()
+    street.follow(red=100)
+    street.stay(5)
+    reason = street.stay(1, green=400)[-1].reason
+    assert reason.endswith("of the 2.8 needed, and only one side of the target was learned")
+
+
 def test_of_two_alike_who_vanish_side_by_side_neither_is_taken_alone():
     street = Street()
     street.follow(red=100)

@@ -213,9 +213,6 @@ class Side(IntFlag):
     def coverage(self) -> float:
         return sum(side in self for side in Side) / len(Side)
 
-    def in_words(self) -> str:
-        return " and ".join(str(side.name).lower() for side in Side if side in self)
-
 
 NO_SIDE = Side(0)
 

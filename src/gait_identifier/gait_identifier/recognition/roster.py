@@ -9,6 +9,8 @@ from scipy.special import logsumexp, softmax
 from gait_identifier.recognition.calibration import Calibration, discounted
 
 MORE_STRANGERS = 9
+FEWEST_STRANGERS = 24
+"""With fewer, a small gallery would give a name to the most alike of the held-out people."""
 BEST_WALK = 0.8
 """Its share in a name's similarity, beside the mean walk's. Chosen on held-out people."""
 
@@ -62,7 +64,8 @@ class Roster:
         best = int(odds.argmax())
         # In the prior, strangers outnumber the enrolled. So a larger gallery asks for a closer
         # match, and does not name more of them.
-        probability = float(softmax(np.append(odds, np.log(count + MORE_STRANGERS)))[best])
+        strangers = max(count + MORE_STRANGERS, FEWEST_STRANGERS)
+        probability = float(softmax(np.append(odds, np.log(strangers)))[best])
         # Whoever looks for this name weighs it against a stranger or any of the others.
         rivals = np.append(np.delete(odds, best), np.log(count))
         anyone_else = logsumexp(rivals) - np.log(2 * count - 1)

@@ -11,7 +11,6 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset
 
 from gait_identifier.datasets import Walk
-from gait_identifier.silhouettes.cuts import CUTS
 from gait_identifier.training.augment import augment, without_top
 from gait_identifier.training.recipe import Recipe
 
@@ -78,8 +77,7 @@ class StepBatches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         recipe, random = self._recipe, np.random.default_rng([self._seed, step])
         frames = recipe.frames_at(step / recipe.steps)
-        cut_shares = dict(zip(CUTS, recipe.cut_shares, strict=True))
-        return self._sampler.draw(random, recipe.people, recipe.sets, frames, cut_shares)
+        return self._sampler.draw(random, recipe.people, recipe.sets, frames, recipe.shares_by_cut)
 
     def starting_at(self, step: int, in_parallel: bool) -> Iterator[Batch]:
         """A GPU would wait for one core to draw."""

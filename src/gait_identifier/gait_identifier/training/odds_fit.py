@@ -18,14 +18,14 @@ from gait_identifier.training.batches import spread_frames
 ENROLLED_WALKS = (1, 4)
 FRAMES = 30
 """A track's set has 15 to 60 at run time."""
-NAMING_ODDS = 5.8
-"""The log odds that give a name by default, with one person enrolled."""
+LOOK_ALIKE_ODDS = 5.8
+"""Log odds. A name needs a little more: so few people cannot show how alike two others may be."""
 STRANGERS_AT_THOSE_ODDS = 3e-4
 """Of comparisons in any one view. A fit is ruled by the middle, and says little about the tail."""
 STRICTER_WHEN_CUT = 1 / 3
 """A cut body's size is told from its shape, which errs alike for look-alikes. Here it is drawn."""
 LEAST_SPAN = 0.1
-"""Of similarity, from even odds to a name. A few people may have no look-alike among them."""
+"""Of similarity, from even odds to those. A few people may have no look-alike among them."""
 
 
 def calibrate(walks: list[Walk], embedder: GaitEmbedder, cut: int) -> Calibration:
@@ -50,7 +50,7 @@ def calibrate(walks: list[Walk], embedder: GaitEmbedder, cut: int) -> Calibratio
     share = STRANGERS_AT_THOSE_ODDS * (STRICTER_WHEN_CUT if cut else 1)
     # Strangers are most alike from behind, and that is how a follower sees them.
     look_alikes = max(float(np.quantile(one[same == 0], 1 - share)) for one, same in by_view)
-    return Calibration(NAMING_ODDS / max(look_alikes - even, LEAST_SPAN), even)
+    return Calibration(LOOK_ALIKE_ODDS / max(look_alikes - even, LEAST_SPAN), even)
 
 
 def _compare(

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from gait_identifier.silhouettes.cuts import CUTS
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -12,6 +14,10 @@ class Recipe:
     """Of a set, at the start and at the end."""
     cut_shares: tuple[float, float, float] = (0.84, 0.08, 0.08)
     """Of sets that are whole, that lack the head, and that begin at the waist."""
+
+    @property
+    def shares_by_cut(self) -> dict[int, float]:
+        return dict(zip(CUTS, self.cut_shares, strict=True))
 
     def frames_at(self, done: float) -> int:
         """Small sets buy more steps; larger ones at the end suit the network to whole walks."""

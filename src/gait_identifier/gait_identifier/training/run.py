@@ -14,7 +14,6 @@ from gait_common.errors import GaitError
 from gait_common.io.files import replacing
 from gait_common.training.loop import Schedule, fit
 from gait_identifier.datasets import Walk
-from gait_identifier.silhouettes.cuts import CUTS
 from gait_identifier.training.batches import Batch, SetSampler, StepBatches
 from gait_identifier.training.facing import FaceOneWay
 from gait_identifier.training.learner import GaitLearner
@@ -25,7 +24,6 @@ SHORTEST_WALK = 10
 FACING_STEPS = 800
 COOLING = 0.1
 """Of a network's steps."""
-SOME_OF_EACH_CUT = dict(zip(CUTS, Recipe.cut_shares, strict=True))
 
 
 class Run:
@@ -90,10 +88,11 @@ class Run:
 
     def _fit_facing(self, path: Path) -> FaceOneWay:
         facing, random, draw = FaceOneWay(), np.random.default_rng(0), self.first_part.draw
+        recipe = self._members[0].recipe
         if not path.exists():
             facing.fit(
-                lambda: draw(random, 32, 1, 4, SOME_OF_EACH_CUT).sets.flatten(0, 1).float(),
-                min(self._members[0].recipe.steps, FACING_STEPS),
+                lambda: draw(random, 32, 1, 4, recipe.shares_by_cut).sets.flatten(0, 1).float(),
+                min(recipe.steps, FACING_STEPS),
             )
             with replacing(path) as draft, draft.open("wb") as file:
                 torch.save(facing.state_dict(), file)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gait_common import boxes
-from gait_common.records import NO_SIDE, SHORT_ID, Candidate, Side
+from gait_common.records import SHORT_ID, Candidate, Side
 from reid_tracker.target.decision import AMBIGUOUS, CONFIRMING, UNLIKE, WAITING
 from reid_tracker.target.learner import LEARNING
 from reid_tracker.target.scene import Scene
@@ -30,11 +30,13 @@ def describe_choice(track: Track, scene: Scene, known_sides: Side) -> str:
         parts.append(f"{np.linalg.norm(person.position.point):.1f} m away")
     if track not in scene.seen or track.is_crossing or track.overlap > LEARNING.most_overlap:
         parts.append("partly hidden, so let them step clear")
-    known = f"their {known_sides.in_words()}" if known_sides else "one side of them"
-    advice = (
-        f". Only {known} is known: ask them to turn round" if known_sides.coverage < 0.5 else ""
-    )
-    return ", ".join(parts) + advice
+    advice = ". Only one side of them is known: ask them to turn round"
+    return ", ".join(parts) + (advice if _is_one_sided(known_sides) else "")
+
+
+def _is_one_sided(known_sides: Side) -> bool:
+    """Which side is not said: a front and a back are too often taken for each other."""
+    return known_sides.bit_count() <= 1
 
 
 def why_not_found(
@@ -55,8 +57,5 @@ def why_not_found(
     nearest = (
         f"track {best.track_id % SHORT_ID} has {best.odds:.1f} of the {best.needed:.1f} needed"
     )
-    is_partly_known = known_sides != NO_SIDE and known_sides.coverage < 1
-    hint = (
-        f", and only the target's {known_sides.in_words()} was learned" if is_partly_known else ""
-    )
+    hint = ", and only one side of the target was learned" if _is_one_sided(known_sides) else ""
     return f"nobody in view is like the target: {nearest}{hint}"

@@ -12,7 +12,7 @@ from gait_common.records import GaitIdentity
 class WalkNumbers:
     """All but the last are log odds."""
 
-    proof: float = 5.8
+    proof: float = 6.65
     """Finds someone who has no name. It is what the identifier asks before it gives a name, at its
     default and with one person enrolled."""
     chance: float = 2.0
