@@ -1,9 +1,10 @@
 """Scripted cases in which a few frames of evidence point to the wrong person."""
 
+import numpy as np
 import pytest
 
-from gait_common.records import TargetState
-from support.crowds import Street, box_at
+from gait_common.records import Detection, FrameDetections, TargetState
+from support.crowds import CROPS, Street, box_at
 
 ABREAST = {"green": 60, "blue": 220, "red": 380}
 
@@ -32,6 +33,15 @@ def test_everyone_in_view_is_examined_before_a_choice_by_name():
     street.hear_gait(street.track_at(220), 2, nearest="owner", odds=-8.0)
     street.hear_gait(street.track_at(380), 0, "owner", 14.0)
     assert reported(street.stay(2, **ABREAST)) == {380}
+
+
+def test_someone_too_small_for_gait_is_asked_for_last():
+    street = searching(**ABREAST)
+    far = Detection(np.array([560.0, 100, 575, 140]), 0.9, CROPS["red"])
+    near = Detection(box_at(60), 0.9, CROPS["green"], mask=np.ones((8, 3), np.uint8))
+    for number in range(1, 5):
+        street.tracker.update(FrameDetections(street.time + number / 15, (640, 480), [far, near]))
+    assert street.tracker.attention.masks[:, 0].tolist() == [60, 560]
 
 
 def test_someone_who_gives_no_walk_is_not_waited_for_for_ever():

@@ -6,6 +6,8 @@ import numpy as np
 
 CLEAR_OVERLAP = 0.15
 """Someone with no more than this share of their box covered is in clear view."""
+LEAST_WALKER_HEIGHT = 60
+"""Pixels. By default, a smaller person gives no silhouette."""
 
 
 def stack(boxes: Sequence[np.ndarray]) -> np.ndarray:

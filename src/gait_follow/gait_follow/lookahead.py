@@ -12,7 +12,7 @@ from person_detector.detector import PersonDetector
 from person_detector.gaze import Plan
 from person_detector.glances import Glance, Sighting
 
-SCANS_AHEAD = 4
+SCANS_AHEAD = 6
 """Frames. A scan takes as long as about that many windows."""
 
 Item = TypeVar("Item")
@@ -64,7 +64,8 @@ def detect_ahead(frames: Iterable[Frame], detector: PersonDetector) -> Iterator[
             workers.submit(sight, frame, detector.plan(frame.image, frame.stamp, bool(due)), due)
             for frame, due in _held_back(with_scans, SCANS_AHEAD * is_shared)
         )
-        for sighted in _held_back(sightings, detector.frames_at_once):
+        # One more ahead would be a little faster, but its window is placed by an older word.
+        for sighted in _held_back(sightings, max(detector.frames_at_once - 1, 1)):
             frame, sighting, started_at, seconds = sighted.result()
             resumed_at = time.perf_counter()
             detections = detector.describe(sighting, frame.stamp)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from gait_common.boxes import CLEAR_OVERLAP
+from gait_common.boxes import CLEAR_OVERLAP, LEAST_WALKER_HEIGHT
 from gait_common.settings import InferenceSettings, Settings, setting
 
 
@@ -11,7 +11,9 @@ class AccumulatorSettings(Settings):
     model: str = setting(
         "", "A network from `gait train body-share`; empty for the shipped one", at_load=True
     )
-    min_height: int = setting(60, "Smaller people give no silhouette", "px", within=(16, 4096))
+    min_height: int = setting(
+        LEAST_WALKER_HEIGHT, "Smaller people give no silhouette", "px", within=(16, 4096)
+    )
     max_overlap: float = setting(
         CLEAR_OVERLAP, "The share of a box that someone else may cover", within=(0.0, 1.0)
     )

@@ -79,7 +79,7 @@ class ReidTracker:
         if frame.image_size != self._image_size:
             self._crowd.forget_everyone()
         features = FrameFeatures(self.embedder, frame.people)
-        self._crowd.update(frame, time, features, self.settings)
+        self._crowd.update(frame, time, features, self.settings, self._focus.box)
         self._track_faint_person_in_box(frame)
         step = time - self._scene.time
         self._scene = Scene(frame, self._crowd.seen, time, step, features, self.settings)

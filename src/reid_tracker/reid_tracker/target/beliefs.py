@@ -192,6 +192,8 @@ class Beliefs:
         self, belief: Belief, scene: Scene, guess: Guess | None, held: Belief | None
     ) -> bool:
         """Re-ID is dear, so whoever cannot change the outcome waits for the tracker's own look."""
+        if not self._looks.views:
+            return False
         if belief.ruled_out_by:
             return is_challenger(belief, guess) and scene.has_feature(belief.track)
         if belief is held or scene.has_feature(belief.track):

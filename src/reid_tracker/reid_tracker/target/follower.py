@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from gait_common import boxes
 from gait_common.records import Look, TargetReport, TargetState
 from reid_tracker.embedder import ReidEmbedder
 from reid_tracker.target.beliefs import Belief, Beliefs, Guess, is_challenger
@@ -30,6 +31,10 @@ class FollowingNumbers:
 
 
 FOLLOWING = FollowingNumbers()
+
+
+def _is_tiny(track: Track) -> bool:
+    return bool(boxes.sizes(track.detection.box)[1] < boxes.LEAST_WALKER_HEIGHT)
 
 
 class Follower:
@@ -83,7 +88,7 @@ class Follower:
         if not self.walks.is_known or (target and not self.wanted_name):
             return target
         others = [track for track in seen if track not in target]
-        return target + sorted(others, key=lambda track: track.masked_at)
+        return target + sorted(others, key=lambda track: (_is_tiny(track), track.masked_at))
 
     def _review(self, scene: Scene) -> None:
         """Undoes a guess that its own walk contradicts, or that someone else clearly beats."""

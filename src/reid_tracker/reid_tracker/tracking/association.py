@@ -40,8 +40,13 @@ ASSOCIATION = AssociationNumbers()
 
 
 def associate(
-    tracks: list[Track], people: list[Detection], features: FrameFeatures, time: float
+    tracks: list[Track],
+    people: list[Detection],
+    features: FrameFeatures,
+    time: float,
+    least_height: float,
 ) -> dict[Track, int]:
+    """Detections below `least_height` are matched by motion alone."""
     if not tracks or not people:
         return {}
     detected = boxes.stack([person.box for person in people])
@@ -56,7 +61,8 @@ def associate(
         ASSOCIATION.unseen_penalty * np.array([not track.is_confirmed for track in tracks])[:, None]
     )
     odds[(odds < ASSOCIATION.plausible) | np.outer(is_lost, is_weak)] = -np.inf
-    if found := features.of(np.flatnonzero(_in_doubt(odds, is_lost) & ~is_weak).tolist()):
+    is_worth_a_look = ~is_weak & (boxes.sizes(detected)[:, 1] >= least_height)
+    if found := features.of(np.flatnonzero(_in_doubt(odds, is_lost) & is_worth_a_look).tolist()):
         columns, stacked = list(found), np.array(list(found.values()))
         # A half-hidden person's crop is half someone else's.
         trust = 1 - 0.7 * boxes.overlaps(detected)[columns]

@@ -39,6 +39,8 @@ class CrowdNumbers:
     """A track is listed while its score, averaged over these seconds, is that or more."""
     least_in_window: float = 0.25
     """The share of a window's height below which someone may be in it, and yet not be found."""
+    far_behind: float = 0.6
+    """Between scans, re-ID does not help to match anyone below this share of the target."""
     most_refreshed: int = 4
     """Routine re-ID looks a frame. A bound on time."""
 
@@ -64,13 +66,18 @@ class Crowd:
         time: float,
         features: FrameFeatures,
         settings: TrackerSettings,
+        target: np.ndarray | None,
     ) -> None:
+        """`target` is the box that the frame's window, if it has one, was made for."""
         self.tracks = [t for t in self.tracks if time - t.seen_at <= settings.track_lifetime]
         for track in self.tracks:
             track.motion.predict(time - self._time, frame.camera_motion)
         self.tracks = [t for t in self.tracks if not _has_left(t, frame.image_size)]
         self._time = time
-        matches = associate(self.tracks, frame.people, features, time)
+        least_height = 0.0
+        if frame.examined is not None and target is not None:
+            least_height = CROWD.far_behind * boxes.sizes(target)[1]
+        matches = associate(self.tracks, frame.people, features, time, least_height)
         self._continue_tracks(frame, matches)
         self._start_tracks(frame, set(matches.values()), settings.new_track_score)
         self._mark_crossings()
