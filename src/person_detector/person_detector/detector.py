@@ -68,30 +68,30 @@ class PersonDetector:
         return self._gaze.is_scan_due(stamp, self.settings.scan_rate)
 
     def plan(self, image: np.ndarray, stamp: float, is_scan_due: bool) -> Plan:
-        return self._gaze.plan(
-            self._upright_size(image), stamp, fresh(self.attention, stamp), is_scan_due
-        )
+        size = turned_size((image.shape[1], image.shape[0]), self.settings.rotation)
+        check_size(*size)
+        return self._gaze.plan(size, stamp, fresh(self.attention, stamp), is_scan_due)
 
     def scan(self, image: np.ndarray) -> Glance:
         """The costliest part of `sight`, which needs no plan, for another thread or time."""
-        region = whole_image(self._upright_size(image), self.yolo)
-        upright = turned_image(image, self.settings.rotation)
+        return self._scan(self._upright(image))
+
+    def _scan(self, upright: np.ndarray) -> Glance:
+        region = whole_image((upright.shape[1], upright.shape[0]), self.yolo)
         return glance_at(upright, region, self.yolo, self.settings.min_score)
 
     def sight(self, image: np.ndarray, plan: Plan, scanned: Glance | None = None) -> Sighting:
         """The costly step. Frames may pass it side by side."""
-        upright = turned_image(image, self.settings.rotation)
-        return look(upright, plan, self.yolo, self.settings.min_score, scanned)
+        return look(self._upright(image), plan, self.yolo, self.settings.min_score, scanned)
 
-    def _upright_size(self, image: np.ndarray) -> tuple[int, int]:
-        size = turned_size((image.shape[1], image.shape[0]), self.settings.rotation)
-        check_size(*size)
-        return size
+    def _upright(self, image: np.ndarray) -> np.ndarray:
+        check_size(image.shape[1], image.shape[0])
+        return turned_image(image, self.settings.rotation)
 
     def everyone_in(self, image: np.ndarray) -> list[Detection]:
         """By a scan, and without masks. It remembers nothing."""
-        upright = turned_image(image, self.settings.rotation)
-        return self._cut_out(upright, merged([self.scan(image)]), {})
+        upright = self._upright(image)
+        return self._cut_out(upright, merged([self._scan(upright)]), {})
 
     def describe(
         self, sighting: Sighting, stamp: float, mask_everyone: bool = False
