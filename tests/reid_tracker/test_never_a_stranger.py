@@ -255,3 +255,22 @@ def test_of_two_alike_who_vanish_side_by_side_neither_is_taken_alone():
     street.stay(1, red=100, twin=150)
     street.stay(2)
     assert not reported(street.stay(2, twin=150))
+
+
+@pytest.mark.parametrize(("seconds", "is_taken"), [(0.2, True), (0.9, False)])
+def test_someone_who_comes_late_into_an_empty_box_must_fit_it_well(seconds, is_taken):
+    street = Street()
+    street.step()
+    street.tracker.select_box(box_at(100), None)
+    street.stay(seconds)
+    assert bool(reported(street.stay(2, red=130))) == is_taken
+
+
+def test_a_lost_track_goes_to_nobody_far_behind_whom_re_id_has_not_seen():
+    street = Street()
+    own = street.follow(red=100).track_id
+    street.stay(2)
+    far = Detection(np.array([112.0, 130, 148, 222]), 0.9, CROPS["green"])
+    window = np.array([0.0, 40, 280, 320])
+    frame = FrameDetections(street.time + 0.07, (640, 480), [far], examined=window)
+    assert [one.track_id == own for one in street.tracker.update(frame).tracks] == [False]

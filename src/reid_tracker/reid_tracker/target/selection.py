@@ -20,7 +20,9 @@ class SelectionNumbers:
     box_iou: float = 0.45
     """How well a detection must fit a drawn box."""
     emerging_iou: float = 0.2
-    """The same for someone who was first seen after the box's image, and may have walked on."""
+    emerging_time: float = 0.5
+    """The same for someone who is first seen within these seconds of the box's image, and may have
+    walked on. Whoever comes later is as often a passer-by."""
     larger: float = 1.2
     """A detection that is this much taller and wider than the box is someone in front."""
     hidden_fit: float = 0.8
@@ -159,6 +161,7 @@ class BoxSelector:
             request.known = set(sighting.tracks) if request.known is None else request.known
             detected, request.checked_to = sighting.where, sighting.stamp
             is_new = np.array([track not in request.known for track in sighting.tracks], bool)
+            is_new &= sighting.stamp <= request.stamp + SELECTION.emerging_time
             weights = [1.0 if person else SELECTION.hidden_fit for person in sighting.people]
             fit = fits(request.places, detected, is_new) * weights
             inside = boxes.intersections(request.places, detected).max(axis=0)

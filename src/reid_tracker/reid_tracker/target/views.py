@@ -112,7 +112,7 @@ def _gains(then: Light, now: Light) -> tuple[int, ...]:
         return UNCHANGED.gains
     steps = np.log(usable[1].sum(axis=0) / usable[0].sum(axis=0)) / VIEWS.gain_step
     # Exposure and cast are rounded apart, or rounding alone would tint the crop.
-    exposure = np.trunc(steps.mean())
+    exposure = np.round(steps.mean()) * (abs(steps.mean()) >= 1)
     return tuple((exposure + np.round(steps - steps.mean())).astype(int).tolist())
 
 

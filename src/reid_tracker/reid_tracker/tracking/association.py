@@ -46,7 +46,7 @@ def associate(
     time: float,
     least_height: float,
 ) -> dict[Track, int]:
-    """Detections below `least_height` are matched by motion alone."""
+    """Detections below `least_height` are matched by motion alone, so never to a lost track."""
     if not tracks or not people:
         return {}
     detected = boxes.stack([person.box for person in people])
@@ -60,8 +60,8 @@ def associate(
     odds -= (
         ASSOCIATION.unseen_penalty * np.array([not track.is_confirmed for track in tracks])[:, None]
     )
-    odds[(odds < ASSOCIATION.plausible) | np.outer(is_lost, is_weak)] = -np.inf
     is_worth_a_look = ~is_weak & (boxes.sizes(detected)[:, 1] >= least_height)
+    odds[(odds < ASSOCIATION.plausible) | np.outer(is_lost, ~is_worth_a_look)] = -np.inf
     if found := features.of(np.flatnonzero(_in_doubt(odds, is_lost) & is_worth_a_look).tolist()):
         columns, stacked = list(found), np.array(list(found.values()))
         # A half-hidden person's crop is half someone else's.
