@@ -180,6 +180,7 @@ def test_the_reason_says_how_near_the_best_candidate_came():
     reason = street.stay(1, green=300)[-1].reason
     (candidate,) = street.frame.candidates
     assert f"track {candidate.track_id} has {candidate.odds:.1f} of the 2.8 needed" in reason
+    assert reason.endswith("and only one side of the target was learned")
 
 
 def test_forgetting_a_name_ends_the_search_and_the_following():
@@ -239,14 +240,6 @@ def test_a_newcomer_raises_the_proof_and_a_companion_who_returns_does_not(passer
     street.step(red=500)
     (candidate,) = street.frame.candidates
     assert (candidate.place < 0) == counts
-
-
-def test_the_reason_says_how_near_the_best_came_and_names_no_side():
-    street = Street()
-    street.follow(red=100)
-    street.stay(5)
-    reason = street.stay(1, green=400)[-1].reason
-    assert reason.endswith("of the 2.8 needed, and only one side of the target was learned")
 
 
 def test_of_two_alike_who_vanish_side_by_side_neither_is_taken_alone():
