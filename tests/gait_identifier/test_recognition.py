@@ -56,6 +56,18 @@ def test_unknown_is_an_answer_and_a_tie_is_not_a_name():
     assert Roster([]).answer(axes[0], calibration, 0.8).nearest is None
 
 
+def test_a_gallery_of_one_asks_as_close_a_match_as_one_of_fifteen(embedder):
+    axes, calibration = np.eye(16), embedder.calibrations[0]
+
+    def name(cosine, enrolled):
+        roster = Roster((str(person), axes[person]) for person in range(enrolled))
+        probe = cosine * axes[0] + (1 - cosine**2) ** 0.5 * axes[15]
+        return roster.answer(probe, calibration, IdentifierSettings().name_probability).name
+
+    # The most alike of the held-out people reach 0.51.
+    assert [name(0.51, 1), name(0.51, 15), name(0.54, 1), name(0.54, 15)] == [None, None, "0", "0"]
+
+
 def test_an_unusual_walk_needs_a_closer_match_and_can_still_be_named():
     roster, calibration = Roster([("a", np.array([1.0, 0.0]))]), Calibration(23, 0.35)
 

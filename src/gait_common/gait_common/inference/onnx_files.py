@@ -23,16 +23,15 @@ def read_model(path: Path) -> onnx.ModelProto:
     return model
 
 
+def _widens(node: onnx.NodeProto) -> bool:
+    return node.op_type in WIDENED_BY and node.input[0] == node.output[0] + WIDENED_BY[node.op_type]
+
+
 def _widen_weights(graph: onnx.GraphProto) -> None:
     """Our files keep large weights as half floats behind a Cast, or as bytes behind a
     DequantizeLinear. This makes them plain weights."""
     stored = {tensor.name: tensor for tensor in graph.initializer}
-    for node in [one for one in graph.node if one.op_type in WIDENED_BY]:
-        if (
-            node.input[0] not in stored
-            or node.input[0] != node.output[0] + WIDENED_BY[node.op_type]
-        ):
-            continue
+    for node in [one for one in graph.node if _widens(one) and one.input[0] in stored]:
         values = numpy_helper.to_array(stored[node.input[0]]).astype("float32")
         if node.op_type == "DequantizeLinear":
             steps, axis = numpy_helper.to_array(stored[node.input[1]]), node.attribute[0].i

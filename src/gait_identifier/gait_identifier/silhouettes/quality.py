@@ -91,6 +91,10 @@ def flaw(silhouettes: np.ndarray) -> str:
     return ""
 
 
+def _pixels(mask: np.ndarray) -> int:
+    return int(np.count_nonzero(mask))
+
+
 class LegMotion:
     """A followed person stands still in the image, so walking is told from the legs' shape."""
 
@@ -103,8 +107,7 @@ class LegMotion:
         # A mask's outline flickers by a pixel even on someone who stands.
         apart = cv2.dilate(legs.view(np.uint8), np.ones((3, 3), np.uint8)) == 0
         changes = [
-            np.count_nonzero((legs & apart_then) | (then & apart))
-            / max(min(np.count_nonzero(then), np.count_nonzero(legs)), 1)
+            _pixels((legs & apart_then) | (then & apart)) / max(min(map(_pixels, (then, legs))), 1)
             for seen_at, then, apart_then in self._recent
             if 0 < stamp - seen_at <= STRIDE_TIME
         ]
