@@ -267,3 +267,12 @@ def test_a_lost_track_goes_to_nobody_far_behind_whom_re_id_has_not_seen():
     window = np.array([0.0, 40, 280, 320])
     frame = FrameDetections(street.time + 0.07, (640, 480), [far], examined=window)
     assert [one.track_id == own for one in street.tracker.update(frame).tracks] == [False]
+
+
+@pytest.mark.parametrize("margin", [0.5, 2.0])
+def test_unchanging_evidence_gives_an_unchanging_answer(margin):
+    street = Street(acquire_margin=margin)
+    street.follow(red=100)
+    street.stay(0.4)
+    reports = street.stay(3, red=100, twin=122)
+    assert {report.state.seen for report in reports[5:]} == {margin < 1}

@@ -22,8 +22,9 @@ class DecisionNumbers:
     """Chosen on the development sequences. Taking a lost target has parameters of its own."""
 
     keep_odds: float = 2.5
-    keep_margin: float = 2.25
-    """The log odds, and the lead over all rivals, that keep the target on their track."""
+    keep_margin: float = 2.0
+    """The log odds, and the lead over all rivals, that keep the target on their track. Never more
+    than taking them asks, or they would be dropped and taken in turn."""
     walk_patience: float = 3.0
     """Seconds for which a choice by walk waits for those whose walk is still being gathered."""
     mask_gap: float = 1.0
@@ -52,7 +53,7 @@ class Decision:
         ):
             needed, margin = scene.settings.acquire_odds, scene.settings.acquire_margin
             if belief.track is own:
-                needed, margin = DECISION.keep_odds, DECISION.keep_margin
+                needed, margin = min(DECISION.keep_odds, needed), min(DECISION.keep_margin, margin)
             verdict, probability = next(iter(belief.ruled_out_by.values()), UNLIKE), 0.0
             if not belief.ruled_out_by:
                 rivals = self._beliefs.rival_odds(belief, scene)
