@@ -38,8 +38,7 @@ def test_gait_names_them_from_behind_without_the_head_and_from_the_waist_down(so
     rows = OpenSet(*some_test_people, IdentifierSettings()).cut_bodies().rows
     assert rows["without the top 20%, 25 enrolled"]["named rightly %"] >= 50
     assert rows["without the top 50%, 25 enrolled"]["named rightly %"] >= 10
-    for label, row in rows.items():
-        assert row["strangers named %"] <= (0.5 if "25 enrolled" in label else 2)
+    assert max(row["strangers named %"] for row in rows.values()) <= 0.5
 
 
 def test_re_id_is_no_worse_than_osnet_on_unseen_people(data, models):
