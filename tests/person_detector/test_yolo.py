@@ -8,8 +8,10 @@ from gait_common.settings import InferenceSettings
 from person_detector.detector import PersonDetector
 from person_detector.regions import cut_mask
 from person_detector.settings import DetectorSettings
+from person_detector.yolo import loading
 from person_detector.yolo.loading import load_yolo
 from person_detector.yolo.specialised import SpecialisedYolo
+from person_detector.yolo.surgery import YoloGraph
 from person_detector.yolo.ultralytics_export import read_export
 from person_detector.yolo.unchanged import UnchangedYolo
 from support.scenes import scene
@@ -50,6 +52,27 @@ def test_the_cut_graph_gives_the_originals_boxes_and_masks(models, street, tmp_p
     for index, box in enumerate(ours.boxes):
         windowed, whole = (cut_mask(found.masks([index])[0], box) for found in (ours, original))
         assert (windowed & whole).sum() / (windowed | whole).sum() > 0.97
+
+
+def test_the_rewrites_leave_no_enlarged_map_to_convolve(models):
+    trunk = YoloGraph(read_export(models("yolov8n-seg.onnx"))).trunk((224, 224))
+    nodes = onnx.load_from_string(trunk).graph.node
+    enlarged = {node.output[0] for node in nodes if node.op_type == "Resize"}
+    assert {node.op_type for node in nodes if enlarged & set(node.input)} == {"Add"}
+    assert "Split" not in {node.op_type for node in nodes}
+
+
+def test_a_file_is_checked_once_and_a_cache_that_cannot_be_written_does_no_harm(
+    models, tmp_path, monkeypatch
+):
+    checks, check = [], loading._survives_surgery
+    monkeypatch.setattr(loading, "_survives_surgery", lambda *a: checks.append(a) or check(*a))
+    (tmp_path / "a file").touch()
+    for cache, count in (("a file", 1), ("folder", 2), ("folder", 2)):
+        monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / cache))
+        loaded = load_yolo(models("yolo26n-seg.onnx"), InferenceSettings(), reduced_precision=False)
+        assert isinstance(loaded, SpecialisedYolo)
+        assert len(checks) == count
 
 
 def test_an_export_with_free_sizes_is_read_by_its_metadata_and_a_batch_is_refused(

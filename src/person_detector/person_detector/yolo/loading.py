@@ -1,12 +1,16 @@
 """Specialises a YOLO file if the result agrees with the original, and else runs it unchanged."""
 
+import hashlib
 import logging
+import os
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from gait_common import boxes
 from gait_common.errors import GaitError
+from gait_common.io.downloads import cache_folder
 from gait_common.memory import release_freed_memory
 from gait_common.settings import InferenceSettings
 from person_detector.yolo.interface import YoloNetwork
@@ -25,11 +29,7 @@ def load_yolo(
     if not export.has_masks:
         logger.warning("%s gives no masks: gait is off", path.name)
     try:
-        is_familiar = _survives_surgery(
-            export, InferenceSettings(device="cpu", threads=settings.threads)
-        )
-        release_freed_memory()
-        if is_familiar:
+        if _is_familiar(path, export, settings.threads):
             return SpecialisedYolo(export, settings, reduced_precision, callers)
         logger.warning("%s is an unfamiliar graph: running it as it is, more slowly", path.name)
         return UnchangedYolo(export, settings, callers)
@@ -39,6 +39,18 @@ def load_yolo(
         raise GaitError(f"cannot run {path}: {error}") from error
     finally:
         release_freed_memory()
+
+
+def _is_familiar(path: Path, export: YoloExport, threads: int) -> bool:
+    """The check takes half a second, so a file that has passed leaves a mark in the cache."""
+    mark = cache_folder() / "familiar" / hashlib.sha256(path.read_bytes()).hexdigest()
+    if os.access(mark, os.F_OK):
+        return True
+    if has_passed := _survives_surgery(export, InferenceSettings(device="cpu", threads=threads)):
+        with suppress(OSError):  # A robot's home may be read-only.
+            mark.mkdir(parents=True)
+    release_freed_memory()
+    return has_passed
 
 
 def _survives_surgery(export: YoloExport, settings: InferenceSettings) -> bool:

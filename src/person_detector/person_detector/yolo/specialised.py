@@ -19,7 +19,6 @@ from person_detector.yolo.surgery import STRIDES, YoloGraph
 from person_detector.yolo.ultralytics_export import YoloExport
 
 CELL = STRIDES[-1]
-COMMONEST_IMAGE = (640, 480)
 WINDOW_SIZE = (224, 224)
 MOST_ENLARGEMENT = 2.4
 """A small image that is enlarged further costs more and, blurred, loses people."""
@@ -36,7 +35,7 @@ class SpecialisedYolo:
         settings: InferenceSettings,
         reduced_precision: bool,
         callers: int = 1,
-        first_canvas: tuple[int, int] | None = None,
+        first_canvas: tuple[int, int] = WINDOW_SIZE,
     ) -> None:
         self._graph = YoloGraph(export)
         self._settings, self._reduced_precision = settings, reduced_precision
@@ -44,7 +43,7 @@ class SpecialisedYolo:
         self._long_side, self._end_to_end = max(export.input_size), export.end_to_end
         self._trunks: dict[tuple[int, int], Session] = {}
         self.has_masks, self.window_size = export.has_masks, WINDOW_SIZE
-        self._trunk_for(first_canvas or self.canvas_size(COMMONEST_IMAGE))
+        self._trunk_for(first_canvas)
         if self.has_masks:
             # OpenVINO would compile, and keep, a kernel for every size of window.
             any_shape = replace(settings, runtime="onnxruntime", threads=1)

@@ -11,6 +11,7 @@ import onnx
 from onnx import helper, numpy_helper
 
 from gait_common.inference.onnx_files import shape_of
+from person_detector.yolo.rewrites import Rewriter
 from person_detector.yolo.ultralytics_export import YoloExport
 
 STRIDES = (8, 16, 32)
@@ -49,6 +50,7 @@ class YoloGraph:
         self.bin_distances = next(kernels, np.arange(16)).ravel()
         """What each of DFL's bins stands for. In a quantised file it is not quite its number."""
         self.prototypes = graph.output[1].name if export.has_masks else None
+        Rewriter(graph).rewrite()
 
     def trunk(self, size: tuple[int, int]) -> bytes:
         """`image`, RGB bytes of this width and height, to the features, boxes and scores."""
