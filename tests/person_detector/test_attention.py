@@ -2,12 +2,14 @@
 
 import itertools
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from gait_common import boxes
 from gait_common.records import Attention
+from gait_common.rotation import turned_image
 from gait_evaluation.ground_truth import read_mot
 from gait_follow import PersonTracker
 from gait_tools.sources import open_source
@@ -82,8 +84,9 @@ def test_an_empty_room_is_scanned_ten_times_a_second_and_a_newcomer_in_every_fra
 ):
     chain, whole = PersonTracker(networks=networks), []
     chain.select(box=boxes.to_xywh(walker[1]))
-    empty = np.full_like(street[0].image, 110)
-    images = [frame.image for frame in street[:5]] + [empty] * 55
+    # Its light flickers, or there would be nothing new to look at.
+    empty = [np.full_like(street[0].image, 80 + 25 * (number % 4)) for number in range(55)]
+    images = [frame.image for frame in street[:5]] + empty
     # She comes back elsewhere, outside the window.
     images += [np.roll(frame.image, 200, axis=1) for frame in street[5:13]]
     for number, image in enumerate(images):
@@ -95,6 +98,55 @@ def test_an_empty_room_is_scanned_ten_times_a_second_and_a_newcomer_in_every_fra
     assert back <= 62
     assert all(whole[back : back + 3])
     assert fit(boxes.to_xywh(step.report.box), walker[13] + (200, 0, 200, 0)) > 0.5
+
+
+@pytest.fixture
+def canvases(networks, monkeypatch):
+    """The width of each that the network is given."""
+    widths, find = [], networks.detector.yolo.find
+
+    def noting(canvas, min_score):
+        widths.append(canvas.shape[1])
+        return find(canvas, min_score)
+
+    monkeypatch.setattr(networks.detector.yolo, "find", noting)
+    return widths
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_an_idle_robot_rests_until_something_moves(networks, street, canvases, rotation):
+    settings = replace(networks.detector.settings, rotation=rotation)
+    chain = PersonTracker(networks=replace(networks, detector=networks.detector.twin(settings)))
+    wall = np.broadcast_to(np.linspace(60, 200, 640)[:, None], (480, 640, 3))
+    random = np.random.default_rng(0)
+
+    def people_in(image, number):
+        noisy = (image + random.normal(0, 4, image.shape)).clip(0, 255).astype(np.uint8)
+        return chain.update(turned_image(noisy, -rotation), number / 30).tracks
+
+    assert not any(people_in(wall, number) for number in range(32))
+    assert 4 <= len(canvases) <= 5
+    assert people_in(street[0].image, 32)
+
+
+def test_without_a_tracker_an_empty_room_is_scanned_in_every_frame(networks, canvases):
+    detector = networks.detector.twin(networks.detector.settings)
+    for number in range(6):
+        detector.detect(np.full((120, 160, 3), 110, np.uint8), number / 30)
+    assert len(canvases) == 6
+
+
+def test_a_clip_is_watched_through_a_window_unless_someone_else_is_in_it(
+    networks, street, data, canvases
+):
+    chain = PersonTracker(networks=networks)
+    alone = open_source(data("kth-walking") / "person01_walking_d1.mp4").frames()
+    (walk,) = chain.observe(itertools.islice(alone, 80)).prominent_passes()
+    assert len(walk) >= 40
+    assert canvases.count(224) > 30
+    canvases.clear()
+    chain.observe(street[:16])
+    assert canvases.count(640) == 16
 
 
 @pytest.mark.parametrize("is_camera_fast", [False, True])

@@ -159,3 +159,28 @@ def test_a_late_gait_result_misses_a_track_that_may_have_changed_person():
     assert street.track_at(100).track_id == before.track_id
     street.hear_gait(before, 0, "owner")
     assert states(street.stay(2, red=100)) == ["SEARCHING"]
+
+
+@pytest.mark.parametrize(
+    ("silhouettes", "is_enrolling", "share"), [(30, False, 1), (60, False, 1 / 3), (60, True, 1)]
+)
+def test_a_walk_that_is_known_is_watched_a_third_of_the_time(silhouettes, is_enrolling, share):
+    street, asked = Street(), []
+    street.follow(red=100)
+    street.hear_gait(street.track_at(100), 0, silhouettes=silhouettes)
+    street.tracker.enrolling = street.track_at(100).track_id if is_enrolling else None
+    for _ in range(12 * street.fps):
+        street.step(red=100)
+        asked.append(len(street.tracker.attention.masks))
+    assert sum(asked) / len(asked) == pytest.approx(share, abs=0.02)
+
+
+@pytest.mark.parametrize("frames", [1, 2, 3])
+def test_a_steady_target_is_looked_at_ten_times_a_second_and_a_stand_in_at_once(frames):
+    street, looks = Street(fps=30), 0
+    street.follow(red=100)
+    for _ in range(30 + frames):
+        street.step(red=100)
+        looks += street.track_at(100).feature is not None
+    assert 10 <= looks <= 13
+    assert not street.step(blue=100).state.seen

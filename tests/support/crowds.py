@@ -57,11 +57,11 @@ class Street:
     def track_at(self, x):
         return min(self.frame.tracks, key=lambda track: abs(track.box[0] - x))
 
-    def hear_gait(self, track, walk, name=None, odds=10.0, nearest=None):
+    def hear_gait(self, track, walk, name=None, odds=10.0, nearest=None, silhouettes=30):
         """Two walks with the same number match at log odds 10, and others at -10."""
         nearest = nearest or name
         identity = GaitIdentity(
-            *(track.track_id, track.stretch, 30, np.eye(3)[walk], 20.0, 0.5),
+            *(track.track_id, track.stretch, silhouettes, np.eye(3)[walk], 20.0, 0.5),
             *(name, nearest, 0.999 if name else 0.5, odds if nearest else 0.0),
         )
         self.tracker.add_gait([identity])

@@ -184,31 +184,24 @@ class PersonTracker:
         self._need_masks()
         # Off line there is time for everyone's mask in every frame.
         settings = replace(
-            self.networks.detector.settings,
-            mask_people=MAX_PEOPLE,
-            masks_per_second=1e4,
-            scan_rate=0.0,
+            self.networks.detector.settings, mask_people=MAX_PEOPLE, masks_per_second=1e4
         )
         detector = self.networks.detector.twin(settings)
         apart = PersonTracker(
             self.configuration, networks=replace(self.networks, detector=detector)
         )
-        return apart.watch(apart.detections(frames), selection)
+        return apart._watch(frames, selection)
 
     def detections(self, frames: Iterable[Frame]) -> Iterator[tuple[int, FrameDetections]]:
         """For `play`, whose attention steers the detector as they are taken."""
         for one in detect_ahead(frames, self.networks.detector):
             yield one.frame.number, one.detections
 
-    def watch(
-        self,
-        recording: Iterable[tuple[int, FrameDetections]],
-        selection: BoxSelection | None = None,
-    ) -> Observation:
+    def _watch(self, frames: Iterable[Frame], selection: BoxSelection | None) -> Observation:
         """Without a selection, the first walker is followed, which shows whose later passes are."""
         seen = Observation(selection is not None, self.accumulator.settings.min_height)
         self.tracker.wants_every_walk = True
-        for _, step in self.play(recording, selection):
+        for _, step in self.play(self.detections(frames), selection):
             seen.add(step)
             if step.sets and not (selection or self.tracker.has_target):
                 self.tracker.select_track(step.sets[0].track_id)

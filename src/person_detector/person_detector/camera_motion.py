@@ -18,7 +18,7 @@ class CameraMotion:
 
     def update(self, image: np.ndarray, people: np.ndarray) -> np.ndarray:
         """The 2x3 map from the previous image to this one; no motion if it cannot be told."""
-        scale = WORKING_SIDE / max(image.shape[:2])
+        scale = min(WORKING_SIDE / max(image.shape[:2]), 1.0)
         height, width = (max(round(side * scale), 1) for side in image.shape[:2])
         grey = cv2.cvtColor(shrink(image, (width, height)), cv2.COLOR_BGR2GRAY)
         motion = self._since_previous(grey)

@@ -12,6 +12,7 @@ from gait_common.rotation import turned_image, turned_size
 from person_detector import ranging
 from person_detector.camera import Camera
 from person_detector.camera_motion import CameraMotion
+from person_detector.empty_view import EmptyView
 from person_detector.frozen_picture import FrozenPicture
 from person_detector.gaze import Gaze, Plan, fresh, whole_image
 from person_detector.glances import SURE_SCORE, Found, Glance, Sighting, glance_at, look, merged
@@ -21,6 +22,8 @@ from person_detector.regions import cut_crop, cut_mask, roi_align
 from person_detector.scene_light import measure_light
 from person_detector.settings import DetectorSettings
 from person_detector.yolo.loading import load_yolo
+
+COMMONEST_IMAGE = (640, 480)
 
 
 class PersonDetector:
@@ -38,7 +41,7 @@ class PersonDetector:
 
     def reset(self) -> None:
         self._camera_motion, self._frozen = CameraMotion(), FrozenPicture()
-        self._gaze, self._mask_budget = Gaze(self.yolo), MaskBudget()
+        self._gaze, self._mask_budget, self._empty = Gaze(self.yolo), MaskBudget(), EmptyView()
         self.attention: Attention | None = None
         """The tracker's latest word."""
 
@@ -51,9 +54,8 @@ class PersonDetector:
 
     def warm_up(self, image_size: tuple[int, int] | None = None) -> None:
         """Compiles the network for windows and for this size, or a frame would wait for that."""
-        size = image_size and turned_size(image_size, self.settings.rotation)
-        canvases = [self.yolo.canvas_size(size)] if size else []
-        for width, height in (*canvases, self.yolo.window_size):
+        size = turned_size(image_size or COMMONEST_IMAGE, self.settings.rotation)
+        for width, height in (self.yolo.canvas_size(size), self.yolo.window_size):
             self.yolo.find(np.zeros((height, width, 3), np.uint8), self.settings.min_score)
 
     def detect(
@@ -70,7 +72,8 @@ class PersonDetector:
     def plan(self, image: np.ndarray, stamp: float, is_scan_due: bool) -> Plan:
         size = turned_size((image.shape[1], image.shape[0]), self.settings.rotation)
         check_size(*size)
-        return self._gaze.plan(size, stamp, fresh(self.attention, stamp), is_scan_due)
+        is_still = self._empty.is_still(image, self.settings.rotation)
+        return self._gaze.plan(size, stamp, fresh(self.attention, stamp), is_scan_due, is_still)
 
     def scan(self, image: np.ndarray) -> Glance:
         """The costliest part of `sight`, which needs no plan, for another thread or time."""
@@ -104,6 +107,8 @@ class PersonDetector:
         walkers = self._mask_budget.choose(
             boxes[:sure], size, stamp, self.settings, fresh(self.attention, stamp)
         )
+        if found or sighting.examined is None:
+            self._empty.update(image, is_empty=not found)
         for_gait = [found[place] for place in walkers if sighting.suits_gait(place)]
         return FrameDetections(
             stamp,

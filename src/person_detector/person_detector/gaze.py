@@ -27,6 +27,8 @@ class GazeNumbers:
     """Pixels high that a small person is made, where a larger part of the image is searched."""
     quiet_period: float = 0.1
     """Seconds between scans for a lost target, while nobody in view could be them."""
+    empty_period: float = 0.5
+    """The same at most, while nobody is in view and nothing moves."""
     attention_lifetime: float = 1.5
     """Seconds after which the tracker's word is stale."""
 
@@ -53,7 +55,7 @@ class Region:
 
 @dataclass(frozen=True)
 class Plan:
-    """The window comes first. A scan that is not due is left out, unless it misses `target`."""
+    """The window comes first. A scan that is not due is left out, unless that misses `target`."""
 
     scan: Region
     is_scan_due: bool = True
@@ -82,11 +84,19 @@ class Gaze:
         return is_due
 
     def plan(
-        self, size: tuple[int, int], stamp: float, attention: Attention | None, is_due: bool
+        self,
+        size: tuple[int, int],
+        stamp: float,
+        attention: Attention | None,
+        is_due: bool,
+        is_still: bool = False,
     ) -> Plan:
-        scan = whole_image(size, self._yolo)
+        """`is_still` says that the image looks as it did when a scan found nobody."""
+        scan, waited = whole_image(size, self._yolo), stamp - self._searched_at
+        is_awaiting = attention is not None and not attention.is_held
+        may_rest = is_awaiting and is_still and not is_due and 0 < waited < GAZE.empty_period
         if attention is None or attention.target is None:
-            return Plan(scan)
+            return self._search(scan, stamp, may_rest)
         target, canvas = attention.target, self._yolo.window_size
         height = boxes.body_size(boxes.sizes(target))
         # Around someone near, the window is the whole image, made small.
@@ -94,18 +104,22 @@ class Gaze:
         scale = min(scale, max(GAZE.enlargement, scan.scale))
         window = Region.around(boxes.centres(target), canvas, scale, size)
         is_cheap = math.prod(canvas) < GAZE.cheap_window * math.prod(scan.canvas)
-        may_wait = attention.is_quiet and 0 < stamp - self._searched_at < GAZE.quiet_period - 1e-3
+        may_wait = attention.is_quiet and 0 < waited < GAZE.quiet_period - 1e-3
         is_due = is_due or not ((attention.is_held or may_wait) and is_cheap)
         if height * scan.scale >= GAZE.small_person or scale < 1.2 * scan.scale:
-            if not is_due:
-                return Plan(scan, False, window, target if attention.is_held else None)
-            self._searched_at = stamp
-            return Plan(scan)
+            if may_rest or is_due:
+                return self._search(scan, stamp, may_rest)
+            return Plan(scan, False, window, target if attention.is_held else None)
         scale = min(max(GAZE.searched_height / height, 1.2 * scan.scale), scale)
         if attention.is_held:
             wider = Region.around(boxes.centres(target), scan.canvas, scale, size)
             return Plan(scan, is_due, window, target, wider)
         return Plan(scan, True, window, None, self._next_tile(scan, scale))
+
+    def _search(self, scan: Region, stamp: float, may_rest: bool) -> Plan:
+        if not may_rest:
+            self._searched_at = stamp
+        return Plan(scan, not may_rest)
 
     def _next_tile(self, scan: Region, scale: float) -> Region:
         size = scan.box[2:]

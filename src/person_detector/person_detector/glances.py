@@ -58,6 +58,8 @@ def look(
     image: np.ndarray, plan: Plan, yolo: YoloNetwork, min_score: float, scanned: Glance | None
 ) -> Sighting:
     """It remembers nothing, so frames may pass side by side. `scanned` saves the plan's scan."""
+    if not (plan.window or plan.is_scan_due):
+        return Sighting(image, [], None)
     glances: list[Glance] = []
     is_shown = False
     if plan.window:

@@ -104,17 +104,23 @@ class ReidTracker:
 
     @property
     def attention(self) -> Attention:
-        seen = self._scene.seen
-        enrolled = [track for track in self._crowd.in_view if names_track(self.enrolling, track.id)]
-        wanted = enrolled + (self._follower.masks_wanted(seen) if self._follower else [])
-        is_held = self.report.state.seen and all(t.id == self.report.track_id for t in enrolled)
-        if is_held and (self.enrolled or self.wants_every_walk):
-            wanted += sorted(seen, key=lambda track: -boxes.sizes(track.detection.box)[1])
+        needed = [
+            track
+            for track in self._crowd.in_view
+            if self.wants_every_walk or names_track(self.enrolling, track.id)
+        ]
+        wanted = needed + (self._follower.masks_wanted(self._scene) if self._follower else [])
+        is_anyone_else_needed = any(track.id != self.report.track_id for track in needed)
+        is_held = self.report.state.seen and not is_anyone_else_needed
+        if is_held and self.enrolled:
+            others = (track for track in self._scene.seen if track.id != self.report.track_id)
+            wanted += sorted(others, key=lambda track: -boxes.sizes(track.detection.box)[1])
         masks = boxes.stack([track.detection.box for track in dict.fromkeys(wanted)])
         # With nobody to follow yet, whoever is next for a mask is the one to enlarge.
         target = masks[0] if self._focus.box is None and wanted else self._focus.box
         stamp = None if self._image_size == NO_IMAGE else self._scene.frame.stamp
-        return Attention(stamp, masks, target, is_held, self._focus.is_quiet)
+        is_quiet = self._focus.is_quiet and not is_anyone_else_needed
+        return Attention(stamp, masks, target, is_held, is_quiet)
 
     @property
     def _image_size(self) -> tuple[int, int]:

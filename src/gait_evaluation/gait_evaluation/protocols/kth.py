@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,6 @@ class Walkers:
             raise GaitError(
                 f"{folder} needs personNN_walking_d1, d3 and d4 clips of two or more people"
             )
-        self._recordings = {key: harness.recorder.record(path) for key, path in self._clips.items()}
         needed = harness.configuration.gait_identifier.min_silhouettes
         for person in with_progress(self._people, "enrolling"):
             if not to_enrol(passes := self.passes(person, "d1"), needed)[1]:
@@ -42,8 +42,12 @@ class Walkers:
                     harness.chain(gallery=gallery).identifier.enrol(person, passes, looks=[])
 
     def passes(self, person: str, day: str) -> list[np.ndarray]:
-        chain = self._harness.chain()
-        return chain.watch(self._recordings[person, day].items()).prominent_passes()
+        return self._harness.chain().observe(frames_of(self._clips[person, day])).prominent_passes()
+
+    @cached_property
+    def _recordings(self) -> dict[tuple[str, str], Recording]:
+        wanted = {key: path for key, path in self._clips.items() if key[1] != "d4"}
+        return {key: self._harness.recorder.record(path) for key, path in wanted.items()}
 
     def identification(self) -> Table:
         identifier, rows = self._harness.chain(gallery="everyone").identifier, {}

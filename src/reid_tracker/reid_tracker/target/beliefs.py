@@ -3,8 +3,10 @@
 import itertools
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
+from gait_common import boxes
 from reid_tracker.target.looks import LOOKS, Looks
 from reid_tracker.target.scene import Scene
 from reid_tracker.target.walks import WalkEvidence, Walks
@@ -35,6 +37,10 @@ class EvidenceNumbers:
     plain_stranger: float = -3.0
     stranger_period: float = 0.25
     """Someone below those log odds is looked at only every so many seconds."""
+    steady_period: float = 0.1
+    steady_levels: float = 12.0
+    """So is a familiar target in clear view, while no band of their crop has changed by more
+    than these levels."""
     apart: float = 0.3
     """Boxes that share less than this of the smaller one are two people."""
     told_apart: float = 2.0
@@ -73,6 +79,7 @@ class Belief:
     """It is the target's, and its looks have borne that out."""
     was_held: bool = False
     judged_at: float = -np.inf
+    judged_bands: np.ndarray | None = None
     mean_looks: float = 0.0
     newest_looks: float = 0.0
     place: float = 0.0
@@ -165,6 +172,7 @@ class Beliefs:
             without = guess if belief.ruled_out_by else None
             view, similarity = scene.view(belief.track), scene.settings.stranger_similarity
             belief.add_looks(self._looks.log_odds(view, similarity, without), scene.time)
+            belief.judged_bands = _bands(belief.track) if belief is held else None
         for belief in self.in_view:
             self.add_up(belief, scene, guess)
         contenders = [one for one in self.in_view if not one.ruled_out_by and one.odds > 0]
@@ -196,8 +204,10 @@ class Beliefs:
             return False
         if belief.ruled_out_by:
             return is_challenger(belief, guess) and scene.has_feature(belief.track)
-        if belief is held or scene.has_feature(belief.track):
+        if scene.has_feature(belief.track):
             return True
+        if belief is held:
+            return self._looks.mixture is None or not _is_steady(belief, scene)
         if held and held.is_checked and held in self.in_view:
             return scene.shared(belief.track, held.track) > 0 and held.newest_looks < LOOKS.familiar
         is_plain = belief.odds < EVIDENCE.plain_stranger
@@ -226,6 +236,26 @@ class Beliefs:
             belief.ruled_out_by.pop(guess, None)
             belief.is_checked, belief.prior = False, min(belief.prior, 0.0)
             belief.forget_looks()
+
+
+def _bands(track: Track) -> np.ndarray:
+    """The mean colours of the crop, from head to foot."""
+    return cv2.resize(track.detection.crop, (1, 6), interpolation=cv2.INTER_AREA)
+
+
+def _is_steady(held: Belief, scene: Scene) -> bool:
+    """Whether another look at the target could only say what the last one did."""
+    track = held.track
+    return (
+        held.is_checked
+        and held.judged_bands is not None
+        and held.newest_looks >= LOOKS.familiar
+        and scene.time - held.judged_at < EVIDENCE.steady_period - 1e-3
+        and track.expectedness > EVIDENCE.intrusion_iou
+        and track.overlap <= boxes.CLEAR_OVERLAP
+        and not track.is_crossing
+        and cv2.norm(_bands(track), held.judged_bands, cv2.NORM_INF) <= EVIDENCE.steady_levels
+    )
 
 
 def _may_be_swapped(earlier: Belief, rival: Belief, scene: Scene) -> bool:

@@ -28,6 +28,11 @@ class FollowingNumbers:
     """Log odds by which someone must beat a guess's best to undo it. Chosen."""
     tight_boxes: float = 0.987
     """The share of reports on the target whose box fits, in `gait evaluate following`."""
+    known_walk: int = 50
+    rest_period: float = 6.0
+    watched_time: float = 2.0
+    """Once a stretch has that many silhouettes, its walk is watched for only these seconds in each
+    period. Chosen."""
 
 
 FOLLOWING = FollowingNumbers()
@@ -35,6 +40,11 @@ FOLLOWING = FollowingNumbers()
 
 def _is_tiny(track: Track) -> bool:
     return bool(boxes.sizes(track.detection.box)[1] < boxes.LEAST_WALKER_HEIGHT)
+
+
+def _may_rest(target: Track, scene: Scene) -> bool:
+    is_known = target.gait is not None and target.gait.silhouette_count >= FOLLOWING.known_walk
+    return is_known and scene.time % FOLLOWING.rest_period >= FOLLOWING.watched_time
 
 
 class Follower:
@@ -82,12 +92,12 @@ class Follower:
             self._doubt(scene)
         return self._report(chosen, scene)
 
-    def masks_wanted(self, seen: list[Track]) -> list[Track]:
+    def masks_wanted(self, scene: Scene) -> list[Track]:
         """The target first; then everyone in turn, while a walk could change the choice."""
         target = [self._held.track] if self._held and self._state.seen else []
         if not self.walks.is_known or (target and not self.wanted_name):
-            return target
-        others = [track for track in seen if track not in target]
+            return [track for track in target if not _may_rest(track, scene)]
+        others = [track for track in scene.seen if track not in target]
         return target + sorted(others, key=lambda track: (_is_tiny(track), track.masked_at))
 
     def _review(self, scene: Scene) -> None:

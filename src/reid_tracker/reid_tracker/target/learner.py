@@ -105,6 +105,7 @@ class Learner:
         track, waited = target.track, scene.time - self._learned_at
         if (
             _is_clear(track)
+            and scene.has_feature(track)
             and waited >= LEARNING.period
             and target.newest_looks >= LEARNING.least_odds
         ):
