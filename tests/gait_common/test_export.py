@@ -31,3 +31,19 @@ def test_a_users_network_keeps_its_own_tensors_whatever_they_are_called(tmp_path
         }""")
     onnx.save(model, tmp_path / "theirs.onnx")
     assert read_model(tmp_path / "theirs.onnx") == model
+
+
+def test_dead_weights_are_read_as_zeros_and_other_small_numbers_are_kept(tmp_path):
+    model = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["" : 17]>
+        theirs (float[1, 4] x) => (float[1, 1] y)
+        <float[4, 1] kernel = {1e-30, -1e-14, 1e-9, 2}, float[1] epsilon = {1e-20}> {
+            product = MatMul(x, kernel)
+            y = Add(product, epsilon)
+        }""")
+    onnx.save(model, tmp_path / "theirs.onnx")
+    kernel, epsilon = map(
+        onnx.numpy_helper.to_array, read_model(tmp_path / "theirs.onnx").graph.initializer
+    )
+    assert (kernel.ravel() == np.float32([0, 0, 1e-9, 2])).all()
+    assert epsilon == np.float32(1e-20)

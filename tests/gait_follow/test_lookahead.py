@@ -3,8 +3,11 @@ import sys
 from importlib.util import find_spec
 
 import cv2
+import numpy as np
 import pytest
 
+from gait_common.errors import GaitError
+from gait_common.records import Frame
 from gait_follow.lookahead import detect_ahead
 from gait_tools.sources import open_source
 from person_detector.detector import PersonDetector
@@ -46,3 +49,13 @@ assert os.environ["ORT_DISABLE_TELEMETRY"] == "1"
 assert not [name for name in ("torch", "rclpy", "openvino_telemetry") if sys.modules.get(name)]
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_recording_that_is_read_ahead_still_raises_where_it_breaks(tiny_yolo):
+    def frames():
+        yield Frame(1, 0.0, np.zeros((240, 320, 3), np.uint8))
+        raise GaitError("the bag ends here")
+
+    detector = PersonDetector(DetectorSettings(model=str(tiny_yolo)), frames_at_once=2)
+    with pytest.raises(GaitError, match="the bag ends here"):
+        list(detect_ahead(frames(), detector))

@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 import time
 from dataclasses import replace
 
@@ -162,3 +164,28 @@ def test_every_command_has_help_with_an_example():
     for command in every:
         assert command.help
         assert command.epilog.startswith("Example: gait "), command.name
+
+
+def test_a_command_leaves_no_library_a_pool_of_threads_to_spin(pair, run):
+    script = """
+import atexit, cv2, threadpoolctl
+from gait_tools.cli.main import main
+pools = lambda: {pool["num_threads"] for pool in threadpoolctl.threadpool_info()}
+atexit.register(lambda: print(pools(), cv2.getNumThreads()))
+main()
+"""
+    printed = subprocess.check_output(
+        [sys.executable, "-c", script, "track", pair, *run],
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "2"},
+        text=True,
+    )
+    assert printed.splitlines()[-1] == "{1} 1"
+
+
+def test_a_cut_short_image_is_named_once_and_not_by_opencv_too(run, tmp_path):
+    folder = write_clip(tmp_path / "clip", walkers=((RED, 100),))
+    image = sorted(folder.rglob("*.png"))[3]
+    image.write_bytes(image.read_bytes()[:20])
+    said = gait("track", folder, *run, "--fps", 15).stderr
+    assert said.count(f"warning: left out {image}") == 1
+    assert all(line.startswith("warning: ") for line in said.splitlines())

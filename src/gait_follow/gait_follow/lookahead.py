@@ -37,6 +37,15 @@ def _held_back(items: Iterable[Item], count: int) -> Iterator[Item]:
     yield from waiting
 
 
+def _read_ahead(frames: Iterator[Frame]) -> Iterator[Frame]:
+    """Decodes on a thread of its own, since the tracker's is the busiest."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, frames, None)
+        while frame := coming.result():
+            coming = reader.submit(next, frames, None)
+            yield frame
+
+
 def detect_ahead(frames: Iterable[Frame], detector: PersonDetector) -> Iterator[Detected]:
     """The network runs on the next frames while the caller tracks in this one.
 
@@ -57,7 +66,7 @@ def detect_ahead(frames: Iterable[Frame], detector: PersonDetector) -> Iterator[
     with ThreadPoolExecutor(detector.frames_at_once) as workers:
         with_scans = (
             (frame, workers.submit(scan, frame) if detector.is_scan_due(frame.stamp) else None)
-            for frame in frames
+            for frame in (_read_ahead(iter(frames)) if is_shared else frames)
         )
         # Planned always the same number of frames ahead, so that runs are repeatable.
         sightings = (

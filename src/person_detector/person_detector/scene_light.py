@@ -14,4 +14,5 @@ def measure_light(image: np.ndarray) -> Light:
     pixels = cv2.resize(image, SAMPLES, interpolation=cv2.INTER_NEAREST).reshape(-1, 3)
     ranks = (np.array(LIGHT_QUANTILES) * len(pixels)).astype(int)
     is_coloured = np.ptp(pixels, axis=1) > GREY_SPREAD
-    return Light(np.sort(pixels, axis=0)[ranks], is_grey=bool(is_coloured.mean() < 0.005))
+    levels = np.sort(pixels, axis=0, kind="stable")[ranks]  # For bytes, that is a radix sort.
+    return Light(levels, is_grey=bool(is_coloured.mean() < 0.005))

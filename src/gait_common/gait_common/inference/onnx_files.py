@@ -10,6 +10,7 @@ from gait_common.errors import GaitError
 
 HALF, BYTES = ".half", ".bytes"
 WIDENED_BY = {"Cast": HALF, "DequantizeLinear": BYTES}
+DEAD_WEIGHT = 1e-12
 
 
 def read_model(path: Path) -> onnx.ModelProto:
@@ -20,6 +21,7 @@ def read_model(path: Path) -> onnx.ModelProto:
     if not model.graph.input or not model.graph.output:
         raise GaitError(f"cannot read {path} as an ONNX model: it holds no graph")
     _widen_weights(model.graph)
+    _zero_dead_weights(model.graph)
     return model
 
 
@@ -39,6 +41,16 @@ def _widen_weights(graph: onnx.GraphProto) -> None:
             graph.initializer.remove(stored[node.input[1]])
         stored[node.input[0]].CopyFrom(numpy_helper.from_array(values, node.output[0]))
         graph.node.remove(node)
+
+
+def _zero_dead_weights(graph: onnx.GraphProto) -> None:
+    """They give denormal numbers, with which an Intel CPU takes four times as long for re-ID."""
+    layers = (node for node in graph.node if node.op_type in ("Conv", "Gemm", "MatMul"))
+    weights = {name for node in layers for name in node.input}
+    for tensor in (one for one in graph.initializer if one.name in weights):
+        values = numpy_helper.to_array(tensor)
+        if values[is_dead := abs(values) < DEAD_WEIGHT].any():
+            tensor.CopyFrom(numpy_helper.from_array(values * ~is_dead, tensor.name))
 
 
 def shape_of(value: onnx.ValueInfoProto) -> tuple[int, ...]:

@@ -1,21 +1,19 @@
 """The life of a node's process."""
 
 import logging
-import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-import cv2
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
-from threadpoolctl import threadpool_limits
 
 from gait_common.errors import CANNOT_START, GaitError
 from gait_common.ros.node import StageNode
+from gait_common.threads import limit_library_threads
 
 
 def run_node(make_node: Callable[[], StageNode[Any, Any]]) -> None:
@@ -24,7 +22,7 @@ def run_node(make_node: Callable[[], StageNode[Any, Any]]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
     logging.basicConfig(format="[WARN] %(message)s")
-    _limit_library_threads()
+    limit_library_threads()
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = make_node()
@@ -48,10 +46,3 @@ def run_node(make_node: Callable[[], StageNode[Any, Any]]) -> None:
 def _refuse_to_run(reason: str) -> NoReturn:
     print(f"error: {' '.join(reason.split())}", file=sys.stderr)
     sys.exit(CANNOT_START)
-
-
-def _limit_library_threads() -> None:
-    """Only the networks get a pool. Idle pools spin, and starve the other nodes."""
-    os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    threadpool_limits(1)
-    cv2.setNumThreads(1)

@@ -61,6 +61,7 @@ def fit(
     last = round(until * schedule.steps)
     saved_at, mean_loss = time.monotonic(), None
     model.train()
+    torch.set_flush_denormal(True)  # Dead channels give these, and Intel CPUs are slow at them.
     bar = tqdm(range(first, last), "training", total=schedule.steps, initial=first, mininterval=2)
     for step in bar:
         done = step / schedule.steps

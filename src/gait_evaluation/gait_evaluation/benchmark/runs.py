@@ -46,11 +46,7 @@ class Runs:
         for frame in itertools.islice(source.frames(), frames):
             cv2.imwrite(str(self._images / f"{frame.number:06}.jpg"), frame.image)
         # The `gait` command limits the libraries' threads, and the peer must not inherit that.
-        self._environment = {
-            n: value
-            for n, value in os.environ.items()
-            if not n.endswith(("_THREADS", "_THREADS_NUM"))
-        }
+        self._environment = {n: v for n, v in os.environ.items() if not n.endswith("_THREADS")}
 
     def peer(self, python: str) -> Summary:
         script = Path(__file__).with_name("peer.py")

@@ -2,14 +2,15 @@
 
 import io
 import logging
-import os
 import signal
 import sys
 from importlib.metadata import entry_points
 
+import cv2
 from typer import Typer
 
 from gait_common.errors import GaitError
+from gait_common.threads import limit_library_threads
 from gait_tools.cli import (
     console_command,
     demo_command,
@@ -58,10 +59,10 @@ def main() -> None:
     # A script that starts us in the background hands SIGINT down as ignored.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")  # We name an unreadable file ourselves.
+    # We name an unreadable file ourselves.
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     if sys.argv[1:2] != ["train"]:
-        # Only the networks get a thread pool. These are read when NumPy and OpenCV load.
-        os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
+        limit_library_threads()
     try:
         app(prog_name="gait")
     except (GaitError, OSError) as error:
