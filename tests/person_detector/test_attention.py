@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 from gait_common import boxes
-from gait_common.records import Attention
+from gait_common.records import Attention, Frame
 from gait_common.rotation import turned_image
 from gait_evaluation.ground_truth import read_mot
 from gait_follow import PersonTracker
+from gait_follow.lookahead import detect_ahead
 from gait_tools.sources import open_source
 from person_detector.frozen_picture import FrozenPicture
 from person_detector.gaze import Gaze
@@ -127,6 +128,17 @@ def test_an_idle_robot_rests_until_something_moves(networks, street, canvases, r
     assert not any(people_in(wall, number) for number in range(32))
     assert 4 <= len(canvases) <= 5
     assert people_in(street[0].image, 32)
+
+
+def test_a_patient_detector_waits_for_its_next_scan_and_then_misses_no_frame(networks, street):
+    flickering = [np.full_like(street[0].image, 80 + 60 * (number % 2)) for number in range(12)]
+    images = flickering + [street[0].image] * 16
+    frames = [Frame(number, number / 30, image) for number, image in enumerate(images)]
+    detector = networks.detector.twin(networks.detector.settings, is_patient=True)
+    detector.attention = Attention(None, NOBODY, None, is_held=False, is_quiet=False)
+    found = [one.frame.number for one in detect_ahead(frames, detector) if one.detections.people]
+    # The frame after the scan was planned before the scan had ended.
+    assert found == [20, *range(22, 28)]
 
 
 def test_without_a_tracker_an_empty_room_is_scanned_in_every_frame(networks, canvases):

@@ -186,7 +186,8 @@ class PersonTracker:
         settings = replace(
             self.networks.detector.settings, mask_people=MAX_PEOPLE, masks_per_second=1e4
         )
-        detector = self.networks.detector.twin(settings)
+        # Nobody shows their walk in the moment in which they come into view.
+        detector = self.networks.detector.twin(settings, is_patient=True)
         apart = PersonTracker(
             self.configuration, networks=replace(self.networks, detector=detector)
         )

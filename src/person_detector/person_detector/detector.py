@@ -37,18 +37,23 @@ class PersonDetector:
         self.settings, self.frames_at_once = settings, frames_at_once
         path = detector_path(settings.model)
         self.yolo = load_yolo(path, settings, settings.reduced_precision, frames_at_once)
+        self._is_patient = False
         self.reset()
 
     def reset(self) -> None:
         self._camera_motion, self._frozen = CameraMotion(), FrozenPicture()
-        self._gaze, self._mask_budget, self._empty = Gaze(self.yolo), MaskBudget(), EmptyView()
+        self._gaze, self._mask_budget = Gaze(self.yolo), MaskBudget()
+        self._empty = EmptyView(self._is_patient)
         self.attention: Attention | None = None
         """The tracker's latest word."""
 
-    def twin(self, settings: DetectorSettings) -> "PersonDetector":
-        """For another run of frames, on the network that is already loaded."""
+    def twin(self, settings: DetectorSettings, is_patient: bool = False) -> "PersonDetector":
+        """For another run of frames, on the network that is already loaded.
+
+        A patient one leaves an empty view until its next scan, even if something moves.
+        """
         twin = copy.copy(self)
-        twin.settings = settings
+        twin.settings, twin._is_patient = settings, is_patient
         twin.reset()
         return twin
 
@@ -107,7 +112,7 @@ class PersonDetector:
         walkers = self._mask_budget.choose(
             boxes[:sure], size, stamp, self.settings, fresh(self.attention, stamp)
         )
-        if found or sighting.examined is None:
+        if found or (sighting.examined is None and not sighting.is_assumed):
             self._empty.update(image, is_empty=not found)
         for_gait = [found[place] for place in walkers if sighting.suits_gait(place)]
         return FrameDetections(

@@ -46,6 +46,8 @@ class Sighting:
     """The surest first."""
     examined: np.ndarray | None
     """None for the whole image."""
+    is_assumed: bool = False
+    """Nothing was looked at: the image is taken to be as empty as the last."""
 
     def suits_gait(self, place: int) -> bool:
         """A window that is made for someone near shrinks the others' masks to blobs."""
@@ -59,7 +61,7 @@ def look(
 ) -> Sighting:
     """It remembers nothing, so frames may pass side by side. `scanned` saves the plan's scan."""
     if not (plan.window or plan.is_scan_due):
-        return Sighting(image, [], None)
+        return Sighting(image, [], None, is_assumed=True)
     glances: list[Glance] = []
     is_shown = False
     if plan.window:
