@@ -4,7 +4,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pytest
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -12,7 +11,6 @@ from torch.utils.flop_counter import FlopCounterMode
 from gait_identifier.datasets import load_walks, split_walks
 from gait_identifier.recognition.embedder import GaitEmbedder
 from gait_identifier.settings import IdentifierSettings
-from gait_identifier.training.builds import rebuilt
 from gait_identifier.training.network import GaitSet, RowConvolution
 from gait_identifier.training.presets import PRESETS
 from gait_tools.cli.train_commands import Pooling
@@ -56,16 +54,6 @@ def test_whole_rows_are_an_ordinary_convolution(taps, stride, margin):
     layer, features = RowConvolution(3, 5, (taps, 7), (stride, 1)), torch.randn(2, 3, 8, 7)
     expected = torch.conv2d(features, layer.weight, stride=(stride, 1), padding=(margin, 0))
     torch.testing.assert_close(layer(features), expected)
-
-
-def test_a_build_is_the_same_in_every_walk_and_unlike_the_others():
-    def widths(build, seed):
-        frames = rebuilt(walk(20, seed / 3, girth=0.13), 7, build, np.random.default_rng(seed))
-        return frames.sum(axis=2).mean(axis=0)
-
-    first, second = (np.array([widths(build, seed) for build in range(5)]) for seed in (0, 1))
-    assert (first[0] == walk(20, girth=0.13).sum(axis=2).mean(axis=0)).all()
-    assert np.abs(first[:, None] - second).sum(axis=2).argmin(axis=1).tolist() == [0, 1, 2, 3, 4]
 
 
 BOTH_WAYS = """

@@ -11,8 +11,6 @@ from gait_identifier.silhouettes.alignment import align, centred
 from gait_identifier.silhouettes.cuts import SLACK, below
 
 HIP = 36
-GRID_CELLS = (0.7, 2.3)
-"""Pixels of a silhouette. A window's are 2, and a scan's of someone near are 1 or less."""
 SIZE_ERROR = 0.035
 """Of a body's estimated height when its top is hidden: for the walk, and again for each frame."""
 
@@ -80,22 +78,14 @@ def _with_holes(stack: np.ndarray, random: np.random.Generator) -> np.ndarray:
 
 
 def _with_a_detectors_edges(stack: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    """YOLO's masks come from a grid, and the coarser it is, the rounder and fatter they are.
-
-    They are then cut to a box, which is a little off in each frame, and flattens head and feet.
-    """
-    cell, margin = random.uniform(*GRID_CELLS), 4
-    padded = np.pad(stack, ((margin, margin), (0, 0), (0, 0)))
+    """YOLO's masks come from a coarse grid: rounder, thick at the neck, fatter on small people."""
+    padded = np.pad(stack, ((4, 4), (0, 0), (0, 0)))
     gap = np.ones((random.integers(0, 4) * 2 + 1, 1), np.uint8)
-    filled = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, gap).reshape(padded.shape)
-    # The network does not learn where a mask ends in the top cell of its box.
-    filled[: margin + 2] = filled[margin + round(random.uniform(0.5, 1.5) * cell)]
-    blurred = cv2.GaussianBlur(filled.astype(np.float32), (0, 0), 0.4 + 0.5 * cell)
-    level = random.uniform(0.22, 0.5) + 0.3 * (_blotches(padded, random, 8) - 0.5)
-    masks = (blurred.reshape(padded.shape) > level).astype(np.uint8).transpose(2, 0, 1)
-    edges = random.normal(random.normal(0, 0.2 * cell, 2), 0.25 * cell, (len(masks), 2))
-    rows = (edges.clip(-2, 2).round() + np.array([margin, margin + HEIGHT])).astype(int)
-    aligned = [align(mask[slice(*own)].copy()) for mask, own in zip(masks, rows, strict=True)]
+    filled = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, gap).astype(np.float32)
+    blurred = cv2.GaussianBlur(filled, (0, 0), random.uniform(0.7, 1.5)).reshape(padded.shape)
+    level = random.uniform(0.25, 0.55) + 0.4 * (_blotches(padded, random, 8) - 0.5)
+    masks = (blurred > level).astype(np.uint8).transpose(2, 0, 1)
+    aligned = [align(np.ascontiguousarray(mask)) for mask in masks]
     return np.dstack([stack[..., i] if s is None else s for i, s in enumerate(aligned)])
 
 

@@ -12,7 +12,6 @@ from torch.utils.data import DataLoader, Dataset
 
 from gait_identifier.datasets import Walk
 from gait_identifier.training.augment import augment, without_top
-from gait_identifier.training.builds import rebuilt
 from gait_identifier.training.recipe import Recipe
 
 CYCLE = 28
@@ -55,18 +54,14 @@ class SetSampler:
         sets: int,
         frames: int,
         cut_shares: Mapping[int, float],
-        builds: int = 1,
     ) -> Batch:
-        labels = [person * builds + build for person in self._walks for build in range(builds)]
-        chosen = random.permutation(labels)[:people].repeat(sets)
+        chosen = random.permutation(list(self._walks))[:people].repeat(sets)
         cuts = random.choice(list(cut_shares), len(chosen), p=list(cut_shares.values()))
         batch = []
-        for label, rows in zip(chosen.tolist(), cuts, strict=True):
-            person, build = divmod(label, builds)
+        for person, rows in zip(chosen, cuts, strict=True):
             weights = self._weights[person]
             walk = self._walks[person][random.choice(len(weights), p=weights / weights.sum())]
             silhouettes = walk.silhouettes(spread_frames(len(walk), frames, random))
-            silhouettes = rebuilt(silhouettes, person, build, random)
             batch.append(without_top(augment(silhouettes, random), rows, random))
         return Batch(
             torch.from_numpy(np.stack(batch)), torch.from_numpy(chosen), torch.tensor(cuts)
@@ -82,9 +77,7 @@ class StepBatches(Dataset[Batch]):
     def __getitem__(self, step: int) -> Batch:
         recipe, random = self._recipe, np.random.default_rng([self._seed, step])
         frames = recipe.frames_at(step / recipe.steps)
-        return self._sampler.draw(
-            random, recipe.people, recipe.sets, frames, recipe.shares_by_cut, recipe.builds
-        )
+        return self._sampler.draw(random, recipe.people, recipe.sets, frames, recipe.shares_by_cut)
 
     def starting_at(self, step: int, in_parallel: bool) -> Iterator[Batch]:
         """A GPU would wait for one core to draw."""

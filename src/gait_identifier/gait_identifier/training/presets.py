@@ -74,7 +74,7 @@ BY_MEAN = Member(
         strips=(4, 8, 16),
         triplet=False,
     ),
-    Recipe(steps=6400, people=40, sets=2, frames=(2, 4), builds=5),
+    Recipe(steps=6400, people=40, sets=2, frames=(2, 4)),
 )
 BY_MEAN_AND_MAX = Member(
     _compact(
@@ -82,7 +82,7 @@ BY_MEAN_AND_MAX = Member(
         pooling="mean-max",
         strips=(8, 16),
     ),
-    Recipe(steps=4800, people=32, sets=2, frames=(4, 16), builds=5),
+    Recipe(steps=4800, people=32, sets=2, frames=(4, 16)),
 )
 OF_THE_LEGS = Member(
     _compact(
@@ -91,7 +91,7 @@ OF_THE_LEGS = Member(
         strips=(1, 2, 4, 8),
         from_row=32,
     ),
-    Recipe(steps=5000, people=32, sets=2, frames=(6, 16), cut_shares=(0.4, 0.0, 0.6), builds=5),
+    Recipe(steps=5000, people=32, sets=2, frames=(6, 16), cut_shares=(0.4, 0.0, 0.6)),
 )
 PRESETS = {
     "paper": (Member(_paper(32, 64, 128), PAPER_RECIPE),),

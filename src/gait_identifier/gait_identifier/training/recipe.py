@@ -14,8 +14,6 @@ class Recipe:
     """Of a set, at the start and at the end."""
     cut_shares: tuple[float, float, float] = (0.84, 0.08, 0.08)
     """Of sets that are whole, that lack the head, and that begin at the waist."""
-    builds: int = 1
-    """Of each person. A few dozen people alone are soon learned by heart."""
 
     @property
     def shares_by_cut(self) -> dict[int, float]:

@@ -45,9 +45,7 @@ class Run:
         self.first_part = SetSampler([walk for walk in walks if walk.person not in unseen], labels)
         self.everyone = SetSampler(walks, labels)
         torch.manual_seed(0)
-        self.learners = [
-            GaitLearner(one.config, len(labels) * one.recipe.builds) for one in members
-        ]
+        self.learners = [GaitLearner(member.config, len(labels)) for member in members]
         self.facing = self._fit_facing(out / "facing.pt")
 
     def train(self, index: int, sampler: SetSampler, until: float) -> None:
