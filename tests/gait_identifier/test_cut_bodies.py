@@ -54,16 +54,6 @@ def test_the_owner_is_named_by_what_is_seen_and_no_stranger_is(backs, identifier
     assert names == [{"owner"}, set(), set(), set(), set()]
 
 
-def test_an_enrolled_walk_is_sized_as_its_owners_legs_will_be(backs, identifier):
-    embedder, gains = identifier.embedder, []
-    for person in (OWNER, *STRANGERS):
-        legs = silhouettes_of(backs[person, "nm-05"][:, 28:], embedder.body_share)
-        enrolled = backs[person, "nm-01"]
-        change = embedder.embed_enrolled(enrolled, 32) - embedder.embed(enrolled, 32)
-        gains.append(change @ embedder.embed(legs, 32))
-    assert np.mean(gains) > 0.01
-
-
 def test_someone_who_comes_nearer_is_known_all_the_way(backs, identifier):
     walk = np.vstack([backs[OWNER, take] for take in ("nm-05", "nm-06")])
     _, sets = watch(walk, [0] * 40 + [10] * 999)

@@ -180,7 +180,7 @@ from gait_identifier.gallery.store import Gallery
 class Embedder:
     fingerprint = "large"
     calibrations = {0: None}
-    def embed_enrolled(self, walk, cut): return np.ones(500_000)
+    def embed(self, walk, cut): return np.ones(500_000)
 Gallery(sys.argv[1]).enrol("unfinished", [np.ones((10, 64, 44), np.uint8)] * 100, Embedder())
 """
 

@@ -14,6 +14,7 @@ from gait_identifier.recognition.embedder import Description, GaitEmbedder
 from gait_identifier.recognition.ranking import Embedded
 from gait_identifier.recognition.roster import Roster
 from gait_identifier.settings import IdentifierSettings
+from gait_identifier.silhouettes.body_share import BodyShare
 from gait_identifier.silhouettes.cuts import WHOLE
 from gait_identifier.silhouettes.mask_files import silhouettes_of
 
@@ -76,7 +77,7 @@ class OpenSet:
         return Table("Open set, NM from behind", rows)
 
     def _without_top(self, walks: Sequence[Walk], percent: int) -> list[Probe]:
-        top, body_share = round(HEIGHT * percent / 100), self._embedder.body_share
+        top, body_share = round(HEIGHT * percent / 100), BodyShare()
         passes = ([silhouettes_of(walk.silhouettes()[:, top:], body_share)] for walk in walks)
         return [
             (walk.person, describe_passes(one, self._embedder, self._settings.min_silhouettes))
@@ -88,7 +89,7 @@ class OpenSet:
             return self._walks.gallery()
         walks = self._walks.gallery().walks
         sets = with_progress((walk.silhouettes() for walk in walks), f"cut {cut}", len(walks))
-        return Embedded(walks, np.array([self._embedder.embed_enrolled(one, cut) for one in sets]))
+        return Embedded(walks, np.array([self._embedder.embed(one, cut) for one in sets]))
 
     def _trial(
         self, galleries: dict[int, Embedded], probes: list[Probe], enrolled: int

@@ -195,5 +195,5 @@ def _look_rows(name: str, today: TodaysLooks) -> list[tuple[object, ...]]:
 
 
 def _blob(embedder: GaitEmbedder, walk: np.ndarray) -> bytes:
-    embeddings = [embedder.embed_enrolled(walk, cut) for cut in embedder.calibrations]
+    embeddings = [embedder.embed(walk, cut) for cut in embedder.calibrations]
     return np.concatenate(embeddings).astype("<f4").tobytes()

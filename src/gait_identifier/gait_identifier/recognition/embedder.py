@@ -14,8 +14,7 @@ from gait_common.io.downloads import named_model
 from gait_common.records import SilhouetteSet
 from gait_identifier.recognition.calibration import Calibration
 from gait_identifier.settings import IdentifierSettings
-from gait_identifier.silhouettes import body_share
-from gait_identifier.silhouettes.cuts import CUTS, SLACK, WHOLE, below, reaching
+from gait_identifier.silhouettes.cuts import CUTS, WHOLE, below, reaching
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "gaitset.onnx"
 LARGEST_BATCH = 32
@@ -61,9 +60,7 @@ class GaitEmbedder:
         lengths = {value.name: shape_of(value)[-1] for value in model.graph.output}
         self.lengths = {cut: lengths[at_cut("embedding", cut)] for cut in self.calibrations}
         """Of its embeddings. They differ, so that those of two cuts are never compared."""
-        self.body_share = body_share.BodyShare()
-        networks = path.read_bytes() + body_share.SHIPPED_MODEL.read_bytes()
-        self.fingerprint = hashlib.sha256(networks).hexdigest()
+        self.fingerprint = hashlib.sha256(path.read_bytes()).hexdigest()
         self.frames_embedded = 0
         self._nothing = None
         if "earlier" in inputs:
@@ -79,17 +76,6 @@ class GaitEmbedder:
 
     def embed(self, silhouettes: np.ndarray, cut: int = WHOLE) -> np.ndarray:
         return self.describe(silhouettes, cut).embedding
-
-    def embed_enrolled(self, walk: np.ndarray, cut: int = WHOLE) -> np.ndarray:
-        """A whole walk, to be compared with those that are seen up to this cut.
-
-        Their size is told from their shape, and is off in the same way whenever the same person
-        walks. So this lies halfway between the true size and the one that they would be given.
-        """
-        if cut == WHOLE:
-            return self.embed(walk)
-        both = self.embed(walk, cut) + self.embed(self.body_share.resized(walk, cut - SLACK), cut)
-        return both / np.linalg.norm(both)
 
     def describe(self, silhouettes: np.ndarray, cut: int = WHOLE) -> Description:
         """`silhouettes` is (n, 64, 44), of 0 and 1. What is above `cut` is left out."""

@@ -11,12 +11,9 @@ from gait_common.inference.sessions import OnnxRuntimeSession
 from gait_common.io.downloads import named_model
 from gait_common.silhouette_bits import HEIGHT
 from gait_identifier.silhouettes.alignment import align
-from gait_identifier.silhouettes.cuts import MOST_SHARE
 
 SHIPPED_MODEL = Path(__file__).parents[1] / "models" / "body_share.onnx"
 ROWS = 24
-MOST_RESIZED = 60
-"""Silhouettes of one walk. A bound on time."""
 STEADY_TIME = 1.0
 """Seconds over which the share changes evenly, as someone comes nearer."""
 
@@ -43,13 +40,6 @@ class BodyShare:
         if (small := network_input(mask)) is None:
             return 1.0
         return float(self._session.run({"masks": small[None]})["share"].clip(0.2, 1).item())
-
-    def resized(self, walk: np.ndarray, top: int) -> np.ndarray:
-        """Whole silhouettes without that many rows, at the size that the rest suggests."""
-        masks = walk[:: len(walk) // MOST_RESIZED + 1, top:]
-        share = min(float(np.median([self.of(mask) for mask in masks])), MOST_SHARE)
-        aligned = [one for mask in masks if (one := align(mask, share)) is not None]
-        return np.array(aligned) if aligned else walk
 
 
 class SteadyShare:

@@ -12,9 +12,7 @@ from gait_identifier.datasets import Walk
 from gait_identifier.recognition.calibration import Calibration, discounted
 from gait_identifier.recognition.embedder import GaitEmbedder
 from gait_identifier.recognition.roster import Roster
-from gait_identifier.silhouettes.cuts import SLACK, reaching
-from gait_identifier.silhouettes.mask_files import silhouettes_of
-from gait_identifier.training.augment import as_detected
+from gait_identifier.training.augment import as_detected, without_top
 from gait_identifier.training.batches import spread_frames
 
 ENROLLED_WALKS = (1, 4)
@@ -24,6 +22,8 @@ LOOK_ALIKE_ODDS = 5.8
 """Log odds. A name needs a little more: so few people cannot show how alike two others may be."""
 STRANGERS_AT_THOSE_ODDS = 3e-4
 """Of comparisons in any one view. A fit is ruled by the middle, and says little about the tail."""
+STRICTER_WHEN_CUT = 1 / 3
+"""A cut body's size is told from its shape, which errs alike for look-alikes. Here it is drawn."""
 LEAST_SPAN = 0.1
 """Of similarity, from even odds to those. A few people may have no look-alike among them."""
 
@@ -47,9 +47,9 @@ def calibrate(walks: list[Walk], embedder: GaitEmbedder, cut: int) -> Calibratio
     # Balanced, so that the fit is a likelihood ratio and the roster can bring its own prior.
     model = LogisticRegression(C=100, class_weight="balanced").fit(similarities[:, None], is_same)
     even = -float(model.intercept_.item() / model.coef_.item())
+    share = STRANGERS_AT_THOSE_ODDS * (STRICTER_WHEN_CUT if cut else 1)
     # Strangers are most alike from behind, and that is how a follower sees them.
-    share = 1 - STRANGERS_AT_THOSE_ODDS
-    look_alikes = max(float(np.quantile(one[same == 0], share)) for one, same in by_view)
+    look_alikes = max(float(np.quantile(one[same == 0], 1 - share)) for one, same in by_view)
     return Calibration(LOOK_ALIKE_ODDS / max(look_alikes - even, LEAST_SPAN), even)
 
 
@@ -72,22 +72,13 @@ def _compare(
         if walk.condition in ("nm", ""):
             plain[walk.person].append(index)
     enrolled = {person: own[:-1][: max(ENROLLED_WALKS)] for person, own in plain.items()}
-    known = {
-        i: embedder.embed_enrolled(masks(walks[i]), cut) for own in enrolled.values() for i in own
-    }
+    known = {i: embedder.embed(masks(walks[i]), cut) for own in enrolled.values() for i in own}
     rosters = [
         Roster((person, known[i]) for person, own in enrolled.items() for i in own[:count])
         for count in ENROLLED_WALKS
     ]
     for walk in (walk for index, walk in enumerate(walks) if known and index not in known):
-        seen = masks(walk)
-        if cut:
-            # By the run time's own sizing, which errs alike for look-alikes.
-            top = cut - random.integers(2 * SLACK)
-            seen = reaching(silhouettes_of(seen[:, top:], embedder.body_share), cut)
-        if not len(seen):
-            continue
-        probe = embedder.describe(seen, cut)
+        probe = embedder.describe(without_top(masks(walk), cut, random), cut)
         for roster in rosters:
             is_same = np.array(roster.names) == walk.person
             yield np.stack([discounted(roster.similarities(probe.embedding), probe.trust), is_same])
