@@ -66,7 +66,7 @@ def test_a_bag_loop_keeps_the_target_and_one_late_frame_changes_nothing(robot):
 
 
 def test_following_goes_on_while_gait_is_down(robot):
-    robot.show_until(is_tracking)
+    robot.follow_red()  # Anew: the last test left them elsewhere, and a jump is checked.
     restarts = [kill(robot, node) for node in ("silhouette_accumulator", "gait_identifier")]
     assert all(is_tracking(robot.show()) for _ in range(10))
     robot.until(lambda: all(has_restarted() for has_restarted in restarts))
