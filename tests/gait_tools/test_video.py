@@ -71,12 +71,13 @@ def test_without_room_for_the_video_it_fails_and_keeps_the_earlier_results(tmp_p
         return {path.name: path.read_bytes() for path in (tmp_path / "out").iterdir()}
 
     run = ["track", record(tmp_path / "a.mp4"), "--out", tmp_path / "out", "--video"]
-    gait(*run, "--detector-model", tiny_yolo)
+    run += ["--detector-model", tiny_yolo]
+    gait(*run)
     earlier = results()
     room = len(earlier["annotated.mp4"]) - 100
     assert room > len(earlier["frames.jsonl"])
     failed = subprocess.run(
-        [*GAIT, *run, "--detector-model", tiny_yolo, "--field-of-view", "60"],
+        [*GAIT, *run, "--field-of-view", "60"],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         capture_output=True,
         text=True,
