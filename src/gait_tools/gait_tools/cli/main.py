@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import signal
 import sys
 from importlib.metadata import entry_points
@@ -59,7 +60,8 @@ def main() -> None:
     # A script that starts us in the background hands SIGINT down as ignored.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
-    # We name an unreadable file ourselves.
+    # We name an unreadable image ourselves. OpenCV is loaded here, but not yet in our nodes.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
     if sys.argv[1:2] != ["train"]:
         limit_library_threads()
