@@ -260,6 +260,8 @@ def test_malformed_messages_are_refused_and_counted(robot):
 
 
 def test_doctor_reports_the_nodes_and_their_rejections(robot, tiny_yolo):
+    # A target whose walk is known gets no masks for seconds at a time.
+    assert robot.call(Trigger, "clear_target").success
     before = int(robot.status("silhouette_accumulator")["rejected: standing still"])
     for _ in range(30):
         robot.show(raw(scene(0.25)))
