@@ -50,7 +50,9 @@ def test_the_cut_graph_gives_the_originals_boxes_and_masks(models, street, tmp_p
     assert ours.scores == pytest.approx(original.scores, abs=1e-3)
     assert ours.boxes == pytest.approx(original.boxes, abs=0.1)
     for index, box in enumerate(ours.boxes):
-        windowed, whole = (cut_mask(found.masks([index])[0], box) for found in (ours, original))
+        windowed, whole = (
+            cut_mask(found.masks([index])[0], box, len(canvas)) for found in (ours, original)
+        )
         assert (windowed & whole).sum() / (windowed | whole).sum() > 0.97
 
 

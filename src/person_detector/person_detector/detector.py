@@ -145,7 +145,8 @@ class PersonDetector:
         for glance in dict.fromkeys(one for one, _ in people if self.yolo.has_masks):
             own = [index for one, index in people if one is glance]
             for index, logits in zip(own, glance.found.masks(own), strict=True):
-                masks[glance, index] = cut_mask(logits, glance.on_canvas(index))
+                box = glance.on_canvas(index)
+                masks[glance, index] = cut_mask(logits, box, glance.shown_height)
         return masks
 
     def _roi_features(self, glance: Glance, index: int) -> np.ndarray | None:

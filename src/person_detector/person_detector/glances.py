@@ -31,6 +31,11 @@ class Glance:
     is_whole: np.ndarray
     """False for whoever the region's own edge cuts."""
 
+    @property
+    def shown_height(self) -> float:
+        """Of the region on the canvas."""
+        return float(boxes.sizes(self.region.box)[1] * self.region.scale)
+
     def on_canvas(self, index: int) -> np.ndarray:
         return (self.boxes[index] - np.tile(self.region.box[:2], 2)) * self.region.scale
 

@@ -8,6 +8,7 @@ from person_detector.yolo.interface import PROTOTYPE_STRIDE, MaskLogits
 ROI_SIZE = (6, 12)
 FEATURE_STRIDE = 8
 MASK_HEIGHT = 128
+NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
 def _resample(grid: np.ndarray, box: np.ndarray, size: tuple[int, int]) -> np.ndarray:
@@ -46,10 +47,21 @@ def roi_align(feature_map: np.ndarray, box: np.ndarray) -> np.ndarray:
     return (down @ (feature_map @ across.T)).astype(np.float16)
 
 
-def cut_mask(logits: MaskLogits, box: np.ndarray) -> np.ndarray:
-    """The 0/1 mask over a box on the canvas, in the box's proportions."""
-    width, height = box[2:] - box[:2]
+def cut_mask(logits: MaskLogits, box: np.ndarray, shown_height: float) -> np.ndarray:
+    """The 0/1 mask over a box on a canvas that the image fills down to `shown_height`.
+
+    Gait needs the same shape from a window as from a scan, at any distance. So the spill is taken
+    off, and the crown and soles are kept where the box cuts them, as it does on someone small.
+    """
+    left, top, right, bottom = box
+    above, below = np.clip((top, shown_height - bottom), 0, PROTOTYPE_STRIDE)
+    taller = np.array([left, top - above, right, bottom + below])
+    width, height = taller[2:] - taller[:2]
     scale = MASK_HEIGHT / max(height, width / 2)
     size = (max(round(width * scale), 1), max(round(height * scale), 1))
-    on_grid = (box - np.tile(logits.origin, 2)) / PROTOTYPE_STRIDE
-    return (_resample(logits.values.astype(np.float32), on_grid, size) > 0).astype(np.uint8)
+    values = logits.values.astype(np.float32)
+    values += logits.spill * (cv2.erode(values, NEIGHBOURS) - values)
+    mask = _resample(values, (taller - np.tile(logits.origin, 2)) / PROTOTYPE_STRIDE, size) > 0
+    is_kept = mask.any(axis=1)
+    is_kept[int(above * scale) : len(mask) - int(below * scale)] = True
+    return mask[is_kept].view(np.uint8)

@@ -17,6 +17,8 @@ END_TO_END_IOU, DENSE_IOU = 0.7, 0.55
 @dataclass(frozen=True)
 class MaskLogits:
     values: np.ndarray
+    spill: float
+    """Cells by which the mask reaches beyond the body on every side."""
     origin: tuple[int, int] = (0, 0)
     """Where the grid's top left corner lies on the canvas."""
 

@@ -43,6 +43,7 @@ class SpecialisedYolo:
         self._long_side, self._end_to_end = max(export.input_size), export.end_to_end
         self._trunks: dict[tuple[int, int], Session] = {}
         self.has_masks, self.window_size = export.has_masks, WINDOW_SIZE
+        self._mask_spill = export.mask_spill
         self._trunk_for(first_canvas)
         if self.has_masks:
             # OpenVINO would compile, and keep, a kernel for every size of window.
@@ -137,5 +138,5 @@ class SpecialisedYolo:
                 grid[:, row - top, column - left],
                 outputs[str(self._graph.prototypes)][0],
             )
-            masks.append(MaskLogits(logits, (window[0], window[1])))
+            masks.append(MaskLogits(logits, self._mask_spill, (window[0], window[1])))
         return masks

@@ -9,6 +9,9 @@ import onnx
 from gait_common.errors import GaitError
 from gait_common.inference.onnx_files import metadata_of, read_model, shape_of
 
+ULTRALYTICS_SPILL = 0.3
+"""Cells of the mask's grid. Without that much, someone is as wide at 90 pixels high as at 320."""
+
 
 @dataclass(frozen=True)
 class YoloExport:
@@ -21,6 +24,7 @@ class YoloExport:
     """The output is a list of boxes; otherwise it is every anchor, and needs NMS."""
     mask_values: int
     """Coefficients a person; 0 without masks."""
+    mask_spill: float
 
     @property
     def has_masks(self) -> bool:
@@ -54,6 +58,7 @@ def read_export(path: Path) -> YoloExport:
         # With dynamic=True the shape says nothing.
         end_to_end=rows[2] == 6 + mask_values or (not rows[2] and _says_end_to_end(metadata)),
         mask_values=mask_values,
+        mask_spill=ULTRALYTICS_SPILL if metadata.get("author") == "Ultralytics" else 0.0,
     )
 
 

@@ -40,6 +40,7 @@ class UnchangedYolo:
 
         def masks(people: list[int]) -> list[MaskLogits]:
             prototypes = outputs[graph.output[1].name][0]
-            return [MaskLogits(np.tensordot(coefficients[kept[i]], prototypes, 1)) for i in people]
+            logits = np.tensordot(coefficients[kept[people]], prototypes, 1)
+            return [MaskLogits(one, export.mask_spill) for one in logits]
 
         return Candidates(boxes, scores[kept], None, masks)
