@@ -58,7 +58,7 @@ def test_a_walker_is_as_wide_in_a_window_as_from_near(data, models, name):
 
 @pytest.mark.parametrize(("top", "bottom"), [(0, 60), (40, 100), (20, 80)])
 def test_a_mask_goes_past_its_box_only_where_the_image_shows_the_body(top, bottom):
-    everywhere = MaskLogits(np.ones((25, 25)), spill=0.0)
+    everywhere = MaskLogits(np.ones((25, 25)), spill=0.3)
     mask = cut_mask(everywhere, np.array([10.0, top, 40, bottom]), shown_height=100)
     height = 60 + 4 * (top > 0) + 4 * (bottom < 100)
     assert mask.shape == (MASK_HEIGHT, round(MASK_HEIGHT * 30 / height))

@@ -17,7 +17,7 @@ from person_detector.detector import PersonDetector
 from person_detector.model_files import detector_path
 from person_detector.settings import DetectorSettings
 
-CACHE_VERSION = 5
+CACHE_VERSION = 6
 """Raise it with any change to what the detector finds."""
 
 Recording = dict[int, FrameDetections]

@@ -8,6 +8,8 @@ from person_detector.yolo.interface import PROTOTYPE_STRIDE, MaskLogits
 ROI_SIZE = (6, 12)
 FEATURE_STRIDE = 8
 MASK_HEIGHT = 128
+NEAR_HEIGHT, SHORT_BOXES_BELOW = 200, 150
+"""Pixels on the canvas. Thinner masks than a near person's make strangers more alike."""
 NEIGHBOURS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -50,17 +52,19 @@ def roi_align(feature_map: np.ndarray, box: np.ndarray) -> np.ndarray:
 def cut_mask(logits: MaskLogits, box: np.ndarray, shown_height: float) -> np.ndarray:
     """The 0/1 mask over a box on a canvas that the image fills down to `shown_height`.
 
-    Gait needs the same shape from a window as from a scan, at any distance. So the spill is taken
-    off, and the crown and soles are kept where the box cuts them, as it does on someone small.
+    Gait needs the same shape from a window as from a scan. So someone small loses the spill that
+    someone near would not have, and keeps the crown and soles that their box cuts.
     """
     left, top, right, bottom = box
-    above, below = np.clip((top, shown_height - bottom), 0, PROTOTYPE_STRIDE)
+    reach = PROTOTYPE_STRIDE if logits.spill and bottom - top < SHORT_BOXES_BELOW else 0
+    above, below = np.clip((top, shown_height - bottom), 0, reach)
     taller = np.array([left, top - above, right, bottom + below])
     width, height = taller[2:] - taller[:2]
     scale = MASK_HEIGHT / max(height, width / 2)
     size = (max(round(width * scale), 1), max(round(height * scale), 1))
     values = logits.values.astype(np.float32)
-    values += logits.spill * (cv2.erode(values, NEIGHBOURS) - values)
+    excess = logits.spill * max(1 - height / NEAR_HEIGHT, 0)
+    values += excess * (cv2.erode(values, NEIGHBOURS) - values)
     mask = _resample(values, (taller - np.tile(logits.origin, 2)) / PROTOTYPE_STRIDE, size) > 0
     is_kept = mask.any(axis=1)
     is_kept[int(above * scale) : len(mask) - int(below * scale)] = True
