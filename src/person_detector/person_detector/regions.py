@@ -66,6 +66,6 @@ def cut_mask(logits: MaskLogits, box: np.ndarray, shown_height: float) -> np.nda
     excess = logits.spill * max(1 - height / NEAR_HEIGHT, 0)
     values += excess * (cv2.erode(values, NEIGHBOURS) - values)
     mask = _resample(values, (taller - np.tile(logits.origin, 2)) / PROTOTYPE_STRIDE, size) > 0
-    is_kept = mask.any(axis=1)
+    is_kept = mask.sum(axis=1) > 0
     is_kept[int(above * scale) : len(mask) - int(below * scale)] = True
     return mask[is_kept].view(np.uint8)
