@@ -3,7 +3,6 @@
 import copy
 import io
 import warnings
-from collections.abc import Container
 from pathlib import Path
 
 import numpy as np
@@ -31,12 +30,8 @@ def export_onnx(
     metadata: dict[str, str],
     path: Path,
     keeps_layers: bool = False,
-    delicate: Container[str] = (),
 ) -> None:
-    """With `keeps_layers` no batch norm is folded, so that training can start from the file.
-
-    The weights that `delicate` names are never stored as bytes.
-    """
+    """With `keeps_layers` no batch norm is folded, so that training can start from the file."""
     model = model.cpu().eval()
     buffer = io.BytesIO()
     with warnings.catch_warnings():
@@ -69,7 +64,7 @@ def export_onnx(
     if _largest_error(halved := _with_half_weights(exported), check, expected) <= TOLERANCE:
         smallest = halved
     if smallest.ByteSize() > LARGEST_FILE:
-        in_bytes = _with_half_weights(_with_byte_weights(exported, delicate))
+        in_bytes = _with_byte_weights(exported)
         if _largest_error(in_bytes, check, expected) <= BYTES_TOLERANCE:
             smallest = in_bytes
     with replacing(path) as draft:
@@ -104,7 +99,7 @@ def _with_half_weights(model: onnx.ModelProto) -> onnx.ModelProto:
     return model
 
 
-def _with_byte_weights(model: onnx.ModelProto, delicate: Container[str]) -> onnx.ModelProto:
+def _with_byte_weights(model: onnx.ModelProto) -> onnx.ModelProto:
     """A quarter of the file, with a step for each slice along the axis that gives the finest."""
     model = copy.deepcopy(model)
     for tensor, values in _large_weights(model.graph):
@@ -114,7 +109,7 @@ def _with_byte_weights(model: onnx.ModelProto, delicate: Container[str]) -> onnx
             for axis in axes
             if 16 * values.shape[axis] <= values.size
         }
-        if not by_axis or name in delicate:
+        if not by_axis:
             continue
         axis, steps = min(by_axis.items(), key=lambda one: one[1].mean())
         tensor.CopyFrom(

@@ -119,6 +119,4 @@ class GaitExport:
             outputs.append("pooled")
         metadata = {at_cut("calibration", cut): one.to_json() for cut, one in calibrations.items()}
         metadata["pooling"] = pooling or "of the whole set"
-        # Rounding these would undo the cancellation that they are there for.
-        delicate = {"whitening.matrices"}
-        export_onnx(model, inputs, outputs, ["silhouettes"], metadata, path, delicate=delicate)
+        export_onnx(model, inputs, outputs, ["silhouettes"], metadata, path)
