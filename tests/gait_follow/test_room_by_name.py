@@ -23,8 +23,7 @@ def test_a_man_is_found_by_his_walk_alone_and_the_other_is_not(data, models, tmp
     chain.select(name="owner")
     later = chain.detections(itertools.islice(frames(), FIRST_SEARCHED, LAST_SEARCHED))
     followed = {n: step.report.box for n, step in chain.play(later) if step.report.state.seen}
-    fits = [
-        boxes.iou(box[None], truth[n][None]).item() for n, box in followed.items() if n in truth
-    ]
+    assert followed.keys() <= truth.keys(), "someone was followed while he was away"
+    fits = [boxes.iou(box[None], truth[n][None]).item() for n, box in followed.items()]
     assert len(fits) > 30
     assert min(fits) > 0.3
